@@ -1,0 +1,70 @@
+// What weftc tells the runtime about an annotated loop.
+#ifndef WEFT_CORE_LOOP_HPP
+#define WEFT_CORE_LOOP_HPP
+
+#include <weft/core/config.hpp>
+
+namespace weft::detail {
+
+class ScratchPlan;
+
+/// Where a kernel was written. Sites have static storage, so their addresses identify them.
+struct Site {
+  const char *name;
+  const char *file;
+  int line;
+};
+
+/// The two groups that run code together: a team (all lanes of all its threads), and one thread's
+/// lanes.
+enum class Level { team, thread };
+
+/// Bytes of fixed-size shared variables. `near` always lies on chip; `far` may go to device memory.
+struct SharedBytes {
+  std::size_t near = 0;
+  std::size_t far = 0;
+};
+
+/// What the compiler has proved about a loop. Every default is the cautious choice.
+struct LoopTraits {
+  /// The body may stand in a SIMD loop: no atomic, fence, token, scratch, I/O or unseen call.
+  bool simd = false;
+  /// Estimated operations in one iteration; 0 if it holds a loop of unknown length.
+  int cost = 0;
+  bool dynamic = false;
+  /// Runs on CPU threads and host memory in every build.
+  bool host = false;
+  /// A GPU could run the body, so it neither throws nor keeps an Array handle beyond its end.
+  bool portable = false;
+  /// The body prints, so the host must wait for it.
+  bool prints = false;
+  bool takes_tokens = false;
+  /// The scan's `term` stores to memory: it must run exactly once for each iteration.
+  bool term_has_effects = false;
+  /// What the body holds, directly or through calls.
+  bool has_threads = false;
+  bool has_lanes = false;
+  bool has_spmd = false;
+  /// GPU kernel: the team must have at least this many lanes in all, whatever the hints, because
+  /// each keeps a row of an array in registers. Inner loop: its trip count, for such a loop.
+  int register_rows = 0;
+  SharedBytes team_bytes{};
+  SharedBytes thread_bytes{};
+};
+
+/// The values of a launch that are known only at run time. 0 means not given or not known.
+struct LaunchOptions {
+  /// The `weft::Queue` named by `on`.
+  const void *queue = nullptr;
+  Index chunk = 0;
+  Index team_size = 0;
+  Index lanes = 0;
+  /// Typical trip counts of the longest inner loops, for choosing sizes without hints.
+  Index threads_trips = 0;
+  Index lanes_trips = 0;
+  const ScratchPlan *scratch = nullptr;
+};
+
+} // namespace weft::detail
+
+#endif
