@@ -1,0 +1,36 @@
+# Looks for the toolkit of each back end, and sets <result> to the back ends to build: those in
+# WEFT_BACKENDS, where a missing toolkit is an error, or else all that can be built.
+function(weft_choose_backends result)
+  if(NOT WEFT_HIP_PLATFORM MATCHES "^(amd|nvidia)$")
+    message(FATAL_ERROR "WEFT_HIP_PLATFORM is '${WEFT_HIP_PLATFORM}', not amd or nvidia")
+  endif()
+
+  find_package(OpenMP QUIET)
+  find_package(CUDAToolkit QUIET)
+  set(rocm $ENV{HIP_PATH} $ENV{ROCM_PATH} /opt/rocm)
+  find_path(HIP_INCLUDE_DIR hip/hip_runtime_api.h HINTS ${rocm} PATH_SUFFIXES include)
+  find_library(HIP_LIBRARY amdhip64 HINTS ${rocm} PATH_SUFFIXES lib)
+
+  set(available pthreads)
+  if(OpenMP_CXX_FOUND)
+    list(APPEND available openmp)
+  endif()
+  if(CUDAToolkit_FOUND)
+    list(APPEND available cuda)
+  endif()
+  if(HIP_INCLUDE_DIR AND (WEFT_HIP_PLATFORM STREQUAL amd AND HIP_LIBRARY
+                          OR (WEFT_HIP_PLATFORM STREQUAL nvidia AND CUDAToolkit_FOUND)))
+    list(APPEND available hip)
+  endif()
+
+  foreach(backend IN LISTS WEFT_BACKENDS)
+    if(NOT backend IN_LIST available)
+      message(FATAL_ERROR "WEFT_BACKENDS names '${backend}', but toolkits were found only for: ${available}")
+    endif()
+  endforeach()
+  if(WEFT_BACKENDS)
+    set(available ${WEFT_BACKENDS})
+  endif()
+  message(STATUS "Weft back ends: ${available}")
+  set(${result} ${available} PARENT_SCOPE)
+endfunction()

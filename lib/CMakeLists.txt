@@ -1,0 +1,24 @@
+# One library for each layer. The arguments are the layers beneath it.
+function(weft_add_layer layer)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp ${layer}/*.h)
+  add_library(Weft${layer} STATIC ${sources})
+  set_target_properties(Weft${layer} PROPERTIES LINKER_LANGUAGE CXX)
+  target_include_directories(Weft${layer} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+  list(TRANSFORM ARGN PREPEND Weft)
+  target_link_libraries(Weft${layer} PUBLIC ${ARGN})
+endfunction()
+
+weft_add_layer(Support)
+weft_add_layer(Model Support)
+weft_add_layer(Frontend Model)
+weft_add_layer(Lower Model)
+weft_add_layer(Emit Model)
+weft_add_layer(Driver Frontend Lower Emit)
+
+target_link_libraries(WeftSupport PUBLIC ClangLibraries::LLVM fmt::fmt)
+target_link_libraries(WeftFrontend PUBLIC ClangLibraries::Clang)
+target_precompile_headers(WeftFrontend PRIVATE Frontend/ClangHeaders.h)
+target_compile_definitions(WeftDriver PRIVATE
+  WEFT_VERSION="${PROJECT_VERSION}"
+  WEFT_CLANG_RESOURCE_DIR="${ClangLibraries_RESOURCE_DIR}"
+  WEFT_SOURCE_INCLUDE_DIR="${PROJECT_SOURCE_DIR}/runtime/include")

@@ -1,0 +1,104 @@
+# The headers alone, as Weft::serial, and one static library for each back end.
+
+file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
+install(DIRECTORY include/ DESTINATION include)
+
+add_library(weft-headers INTERFACE)
+target_include_directories(weft-headers INTERFACE
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" $<INSTALL_INTERFACE:include>)
+target_compile_features(weft-headers INTERFACE cxx_std_20)
+
+add_library(weft-serial INTERFACE)
+target_link_libraries(weft-serial INTERFACE weft-headers)
+target_compile_options(weft-serial INTERFACE -Wno-attributes)
+
+foreach(name headers serial)
+  add_library(Weft::${name} ALIAS weft-${name})
+  set_target_properties(weft-${name} PROPERTIES EXPORT_NAME ${name})
+  install(TARGETS weft-${name} EXPORT WeftTargets)
+endforeach()
+
+# weft_add_runtime(<backend> SOURCES <files> CXX_FLAGS <flags> LINK_FLAGS <flags>
+#                  [GPU_COMPILER nvcc|hipcc GPU_FLAGS <flags>])
+#
+# The flags reach users both through the CMake target and through the pkg-config file. CXX_FLAGS
+# are for every file of a program, and GPU_FLAGS for those that the GPU compiler builds.
+function(weft_add_runtime backend)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" GPU_COMPILER "SOURCES;CXX_FLAGS;LINK_FLAGS;GPU_FLAGS")
+  string(TOUPPER ${backend} BACKEND)
+  set(library weft-${backend})
+
+  add_library(${library} STATIC ${arg_SOURCES})
+  add_library(Weft::${backend} ALIAS ${library})
+  set_target_properties(${library} PROPERTIES
+    EXPORT_NAME ${backend}
+    ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
+    POSITION_INDEPENDENT_CODE ON
+    WEFT_GPU_COMPILER "${arg_GPU_COMPILER}"
+    WEFT_GPU_FLAGS "${arg_GPU_FLAGS}"
+    EXPORT_PROPERTIES "WEFT_GPU_COMPILER;WEFT_GPU_FLAGS")
+  target_include_directories(${library} PRIVATE src)
+  target_compile_definitions(${library} PUBLIC WEFT_BACKEND_${BACKEND})
+  target_compile_options(${library} PUBLIC ${arg_CXX_FLAGS})
+  target_link_libraries(${library} PUBLIC weft-headers ${arg_LINK_FLAGS} -lpthread -ldl)
+  install(TARGETS ${library} EXPORT WeftTargets DESTINATION lib)
+
+  if(arg_GPU_COMPILER STREQUAL nvcc)
+    list(TRANSFORM arg_CXX_FLAGS PREPEND -Xcompiler=)
+  elseif(arg_GPU_COMPILER STREQUAL hipcc)
+    list(APPEND arg_LINK_FLAGS -fgpu-rdc)
+  endif()
+  string(JOIN " " pc_cflags ${arg_CXX_FLAGS} ${arg_GPU_FLAGS})
+  string(JOIN " " pc_libs ${arg_LINK_FLAGS} -lpthread -ldl)
+  set(pc_file "${PROJECT_BINARY_DIR}/lib/pkgconfig/${library}.pc")
+  configure_file("${PROJECT_SOURCE_DIR}/cmake/weft.pc.in" "${pc_file}" @ONLY)
+  install(FILES "${pc_file}" DESTINATION lib/pkgconfig)
+endfunction()
+
+include(WeftChooseBackends)
+weft_choose_backends(backends)
+
+file(GLOB core_sources CONFIGURE_DEPENDS src/core/*.cpp src/cpu/*.cpp)
+file(GLOB gpu_sources CONFIGURE_DEPENDS src/gpu/*.cpp)
+set(openmp_sources ${core_sources})
+list(FILTER openmp_sources EXCLUDE REGEX "pthreads[^/]*$")
+set(pthreads_sources ${core_sources})
+list(FILTER pthreads_sources EXCLUDE REGEX "openmp[^/]*$")
+
+# Relocatable device code lets a kernel call a [[weft::callable]] function of another file. Without
+# the -Werror, nvcc silently drops some calls from device code to host code.
+set(nvcc_flags -rdc=true --expt-relaxed-constexpr -Werror=cross-execution-space-call)
+
+if(openmp IN_LIST backends)
+  weft_add_runtime(openmp SOURCES ${openmp_sources} CXX_FLAGS -fopenmp LINK_FLAGS -fopenmp)
+endif()
+
+if(pthreads IN_LIST backends)
+  weft_add_runtime(pthreads SOURCES ${pthreads_sources} CXX_FLAGS -fopenmp-simd)
+endif()
+
+if(cuda IN_LIST backends)
+  weft_add_runtime(cuda SOURCES ${pthreads_sources} ${gpu_sources} CXX_FLAGS -fopenmp-simd
+    GPU_COMPILER nvcc GPU_FLAGS ${nvcc_flags})
+  target_link_libraries(weft-cuda PUBLIC CUDA::cudart_static)
+endif()
+
+if(hip IN_LIST backends AND WEFT_HIP_PLATFORM STREQUAL amd)
+  weft_add_runtime(hip SOURCES ${pthreads_sources} ${gpu_sources} CXX_FLAGS -fopenmp-simd
+    GPU_COMPILER hipcc GPU_FLAGS -fgpu-rdc)
+  target_compile_definitions(weft-hip PRIVATE __HIP_PLATFORM_AMD__)
+  target_include_directories(weft-hip SYSTEM PRIVATE "${HIP_INCLUDE_DIR}")
+  target_link_libraries(weft-hip PUBLIC "${HIP_LIBRARY}")
+elseif(hip IN_LIST backends)
+  set(compatibility weft/compat/hip5_on_cuda13.h)
+  if(NOT HIP_INCLUDE_DIR IN_LIST CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
+    list(APPEND nvcc_flags "-isystem=${HIP_INCLUDE_DIR}")
+  endif()
+  weft_add_runtime(hip SOURCES ${pthreads_sources} ${gpu_sources} CXX_FLAGS -fopenmp-simd
+    GPU_COMPILER nvcc
+    GPU_FLAGS ${nvcc_flags} -x=cu -D__HIP_PLATFORM_NVIDIA__ --pre-include=${compatibility})
+  target_compile_definitions(weft-hip PRIVATE __HIP_PLATFORM_NVIDIA__)
+  target_compile_options(weft-hip PRIVATE -include ${compatibility})
+  target_include_directories(weft-hip SYSTEM PRIVATE "${HIP_INCLUDE_DIR}")
+  target_link_libraries(weft-hip PUBLIC CUDA::cudart_static)
+endif()

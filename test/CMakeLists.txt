@@ -1,0 +1,26 @@
+# The runtime's unit tests. scripts/test builds and runs them, beside the other suites.
+
+find_package(GTest QUIET)
+if(NOT GTest_FOUND)
+  return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS unit/*_test.cpp)
+add_custom_target(unit-tests)
+
+# Builds every unit test into unit-<name>, for one runtime. Further arguments are definitions.
+function(weft_add_unit_tests name backend)
+  if(NOT TARGET Weft::${backend})
+    return()
+  endif()
+  add_executable(unit-${name} ${sources})
+  target_compile_definitions(unit-${name} PRIVATE ${ARGN})
+  target_compile_options(unit-${name} PRIVATE -O1 -UNDEBUG)
+  target_include_directories(unit-${name} PRIVATE "${PROJECT_SOURCE_DIR}/runtime/src")
+  target_precompile_headers(unit-${name} PRIVATE <gmock/gmock.h> <gtest/gtest.h>)
+  target_link_libraries(unit-${name} PRIVATE Weft::${backend} GTest::gmock_main)
+  add_dependencies(unit-tests unit-${name})
+endfunction()
+
+weft_add_unit_tests(openmp openmp)
+weft_add_unit_tests(pthreads pthreads WEFT_SEPARATE_MEMORY)
