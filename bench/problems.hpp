@@ -1,0 +1,183 @@
+// What each workload computes, as its peers see it.
+//
+// Arrays are in the memory that kernels use (the device's, in a GPU build) and are aligned to 64
+// bytes. A `Result` is a host variable, which must hold its value when the call returns. Any other
+// work may still be running then, on the default stream.
+#ifndef WEFT_BENCH_PROBLEMS_HPP
+#define WEFT_BENCH_PROBLEMS_HPP
+
+#include <cstdint>
+
+namespace bench {
+
+using Index = std::int64_t;
+template <class T> using Result = T *;
+
+// In the problems over n elements, n is a multiple of 4096.
+
+/// a = b + scale * c
+struct Triad {
+  Index n;
+  double *a;
+  const double *b, *c;
+  double scale;
+};
+
+/// y += scale * x
+struct Axpy {
+  Index n;
+  float *y;
+  const float *x;
+  float scale;
+};
+
+struct Sum {
+  Index n;
+  const float *x;
+  Result<float> total;
+};
+
+struct Dot {
+  Index n;
+  const double *x, *y;
+  Result<double> total;
+};
+
+/// The number of elements greater than the limit.
+struct CountAbove {
+  Index n;
+  const std::uint8_t *x;
+  std::uint8_t limit;
+  Result<int> count;
+};
+
+/// The least element, of which there is only one, and its index.
+struct MinLoc {
+  Index n;
+  const float *x;
+  Result<float> least;
+  Result<int> where;
+};
+
+struct ExclusiveScan {
+  Index n;
+  const int *in;
+  int *out;
+};
+
+/// Copies the positive elements, in order.
+struct Compaction {
+  Index n;
+  const float *in;
+  float *out;
+  Result<int> kept;
+};
+
+/// At the inner points of a row-major cube, out = 0.4 * in + 0.1 * (the six neighbours in `in`).
+/// The edge is a multiple of 64.
+struct Stencil {
+  int edge;
+  const double *in;
+  double *out;
+};
+
+/// Row-major, with 1024 columns and a multiple of 8 rows.
+struct RowSums {
+  int rows, columns;
+  const float *x;
+  float *sums;
+};
+
+/// Adds one to bins[x[i]] for each i. There are 256 bins, and they start at zero in the call whose
+/// result is checked.
+struct Histogram {
+  Index n;
+  const std::uint8_t *x;
+  unsigned *bins;
+};
+
+/// y = A x, for a square matrix in compressed rows of 16 to 48 entries.
+struct Spmv {
+  int rows;
+  const int *start, *column;
+  const double *value, *x;
+  double *y;
+};
+
+/// A square matrix, in tiles of 32 by 32. The edge is a multiple of 32.
+struct Transpose {
+  int edge;
+  const float *in;
+  float *out;
+};
+
+/// c = a b, for square row-major matrices whose edge is a multiple of 128. A team of 256 threads
+/// computes 128 by 128 elements, 8 by 8 in each thread's registers, from panels 8 deep.
+struct Sgemm {
+  int edge;
+  const float *a, *b;
+  float *c;
+};
+
+/// y = exp(x - the row's maximum) / the row's sum of those. Row-major, with 1024 columns.
+struct Softmax {
+  int rows, columns;
+  const float *x;
+  float *y;
+};
+
+/// Atomically adds x[i] to *total for each i.
+struct HotAtomic {
+  Index n;
+  const unsigned *x;
+  unsigned *total;
+};
+
+/// Atomically adds one to counts[slot[i]] for each i.
+struct RandomAtomic {
+  Index n;
+  const unsigned *slot;
+  unsigned *counts;
+};
+
+/// Each of n iterations takes a token, adds one to counts[token * spacing] with a plain update, and
+/// gives the token back. A pool size of 0 asks for one token for each thread that can run at once.
+struct Tokens {
+  static constexpr int spacing = 16;
+  static constexpr int most_tokens = 1 << 20;
+  Index n;
+  int pool_size;
+  unsigned *counts;
+};
+
+/// CPU only. Starts and joins all threads, so that each adds one to its own counts[i * spacing].
+struct Launch {
+  static constexpr int spacing = 16;
+  int threads;
+  unsigned *counts;
+};
+
+/// CPU only. One team of that many threads runs the rounds. In round r, thread t sets cell t of
+/// row (r + 1) % 2 to 1 + cell (t + 1) % threads of row r % 2, and then all meet at a barrier.
+/// Cell t of a row is cells[(row * threads + t) * spacing].
+struct TeamBarrier {
+  static constexpr int spacing = 16;
+  int threads, rounds;
+  unsigned *cells;
+};
+
+/// The whole of test/programs/apps/cg.cpp, assembly included, on a cube of that edge.
+struct ConjugateGradients {
+  int edge, iterations;
+  Result<double> residual;
+};
+
+/// The whole of examples/lennard_jones, set-up included. The energy is per atom, at the end.
+struct LennardJones {
+  int unit_cells, steps;
+  Result<double> energy;
+};
+
+} // namespace bench
+
+#endif
