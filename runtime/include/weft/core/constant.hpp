@@ -1,0 +1,81 @@
+// Constants in kernels: a GPU cannot take the address of a host variable, even a constexpr one.
+#ifndef WEFT_CORE_CONSTANT_HPP
+#define WEFT_CORE_CONSTANT_HPP
+
+#include <weft/core/rounded.hpp>
+
+#include <type_traits>
+#include <utility>
+
+namespace weft::detail {
+
+template <class T> struct Box {
+  T value;
+};
+
+/// Element number `flat` of a C array of any rank, counted as in an initialiser without braces.
+template <class T>
+WEFT_HOST_DEVICE constexpr const auto &leaf_at(const T &array, std::size_t flat) {
+  if constexpr (std::is_array_v<T>) {
+    constexpr std::size_t row = sizeof(array[0]) / sizeof(std::remove_all_extents_t<T>);
+    return detail::leaf_at(array[flat / row], flat % row);
+  } else {
+    return array;
+  }
+}
+
+template <class T> WEFT_HOST_DEVICE constexpr void assign_elements(T &to, const T &from) {
+  if constexpr (std::is_array_v<T>) {
+    for (std::size_t i = 0; i < std::extent_v<T>; ++i)
+      detail::assign_elements(to[i], from[i]);
+  } else {
+    to = from;
+  }
+}
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmissing-braces"
+template <class T, std::size_t... Flat>
+WEFT_HOST_DEVICE constexpr Box<T> box_by_construction(const T &array,
+                                                      std::index_sequence<Flat...>) {
+  return {{detail::leaf_at(array, Flat)...}};
+}
+#pragma GCC diagnostic pop
+
+/// A copy of `x`, which may be an array, in the member `value`.
+template <class T> WEFT_HOST_DEVICE constexpr Box<T> box(const T &x) {
+  using Leaf = std::remove_all_extents_t<T>;
+  if constexpr (!std::is_array_v<T>) {
+    return {x};
+  } else if constexpr (std::is_trivially_default_constructible_v<Leaf> &&
+                       std::is_copy_assignable_v<Leaf>) {
+    Box<T> copy{};
+    detail::assign_elements(copy.value, x);
+    return copy;
+  } else {
+    return box_by_construction(x, std::make_index_sequence<sizeof(T) / sizeof(Leaf)>());
+  }
+}
+
+#if defined(__NVCC__)
+template <auto &X> WEFT_HOST_DEVICE WEFT_INLINE const auto &device_constant() {
+  static constexpr auto copy = detail::box(X);
+  return copy.value;
+}
+#endif
+
+/// The constexpr variable `X`, or its copy on the device. Clang makes that copy by itself.
+template <auto &X> WEFT_HOST_DEVICE WEFT_INLINE constexpr const auto &constant() {
+#if defined(__CUDA_ARCH__)
+  if (!std::is_constant_evaluated())
+    return device_constant<X>();
+#endif
+  return X;
+}
+
+/// Never defined, so that a kernel that was not translated fails to link rather than run serially.
+void untranslated_kernel();
+
+} // namespace weft::detail
+
+#endif

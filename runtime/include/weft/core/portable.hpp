@@ -1,0 +1,101 @@
+// Versions of the standard functions that nvcc or hipcc rejects, or miscompiles in silence. weftc
+// redirects calls to them, also in functions that the host runs, where they give the same results.
+#ifndef WEFT_CORE_PORTABLE_HPP
+#define WEFT_CORE_PORTABLE_HPP
+
+#include <weft/core/portable_bits.hpp>
+#include <weft/core/portable_math.hpp>
+
+#include <array>
+#include <compare>
+#include <cstdio>
+#include <span>
+#include <utility>
+
+#if defined(__HIP__)
+#include <hip/hip_runtime.h>
+#endif
+
+// Before version 17, Clang lets device code use only the deduction guides that are marked for it.
+#if defined(__HIP__) && __clang_major__ < 17
+// NOLINTNEXTLINE(cert-dcl58-cpp): a guide must stand in its template's namespace
+namespace std {
+template <class T, class... Ts> WEFT_DEVICE array(T, Ts...) -> array<T, 1 + sizeof...(Ts)>;
+template <class A, class B> WEFT_DEVICE pair(A, B) -> pair<A, B>;
+template <class... Ts> WEFT_DEVICE tuple(Ts...) -> tuple<Ts...>;
+template <class A, class B> WEFT_DEVICE tuple(pair<A, B>) -> tuple<A, B>;
+template <class T, size_t N> WEFT_DEVICE span(T (&)[N]) -> span<T, N>;
+template <class T, size_t N> WEFT_DEVICE span(array<T, N> &) -> span<T, N>;
+template <class T, size_t N> WEFT_DEVICE span(const array<T, N> &) -> span<const T, N>;
+template <class T, class End> WEFT_DEVICE span(T *, End) -> span<T>;
+} // namespace std
+#endif
+
+namespace weft::detail {
+namespace portable {
+
+// HIP declares its overload after <cstdio> has put the name in std. A wrapper would hide the format
+// from the compiler, which reads it to find the strings.
+using ::printf;
+
+template <class Byte, class T, std::size_t N> WEFT_HOST_DEVICE auto bytes_of(std::span<T, N> span) {
+  constexpr std::size_t extent = N == std::dynamic_extent ? N : N * sizeof(T);
+  return std::span<Byte, extent>(reinterpret_cast<Byte *>(span.data()), span.size_bytes());
+}
+
+template <class T, std::size_t N> WEFT_HOST_DEVICE auto as_bytes(std::span<T, N> span) noexcept {
+  return bytes_of<const std::byte>(span);
+}
+
+template <class T, std::size_t N>
+WEFT_HOST_DEVICE auto as_writable_bytes(std::span<T, N> span) noexcept {
+  return bytes_of<std::byte>(span);
+}
+
+} // namespace portable
+
+/// Compares `std::array`s without `memcmp`, which a GPU lacks.
+template <class T, std::size_t N> struct Elementwise;
+
+template <class T, std::size_t N>
+WEFT_HOST_DEVICE constexpr Elementwise<T, N> elementwise(const std::array<T, N> &array) {
+  return {array};
+}
+
+/// In a template, another instantiation may compare something that is no `std::array`.
+template <class Other> WEFT_HOST_DEVICE constexpr const Other &elementwise(const Other &other) {
+  return other;
+}
+
+template <class T, std::size_t N> struct Elementwise {
+  const std::array<T, N> &left;
+
+  WEFT_ALSO_HOST_ONLY
+  WEFT_HOST_DEVICE constexpr bool operator==(const std::array<T, N> &right) const {
+    for (std::size_t i = 0; i != N; ++i)
+      if (!(detail::elementwise(left[i]) == right[i]))
+        return false;
+    return true;
+  }
+
+  WEFT_ALSO_HOST_ONLY
+  template <std::same_as<T> U>
+  WEFT_HOST_DEVICE constexpr auto operator<=>(const std::array<U, N> &right) const
+      -> decltype(right <=> right) {
+    for (std::size_t i = 0; i != N; ++i) {
+      if constexpr (std::three_way_comparable<T>) {
+        if (const auto order = detail::elementwise(left[i]) <=> right[i]; order != 0)
+          return order;
+      } else if (left[i] < right[i]) {
+        return 0 <=> 1;
+      } else if (right[i] < left[i]) {
+        return 1 <=> 0;
+      }
+    }
+    return 0 <=> 0;
+  }
+};
+
+} // namespace weft::detail
+
+#endif
