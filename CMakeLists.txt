@@ -14,6 +14,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+set(WEFT_CLANG_VERSION 22)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -26,11 +27,15 @@ list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 # one. That is also why the compiler's libraries are built in compiler/.
 add_subdirectory(runtime)
 if(WEFT_BUILD_COMPILER)
-  find_package(ClangLibraries 22 REQUIRED)
+  find_package(ClangLibraries ${WEFT_CLANG_VERSION} REQUIRED)
   find_package(fmt REQUIRED)
   add_subdirectory(lib compiler)
   add_subdirectory(tool)
 endif()
+
+# A project that takes Weft in with FetchContent gets the function too.
+include(cmake/package/WeftKernels.cmake)
+include(WeftPackaging)
 
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(test EXCLUDE_FROM_ALL)

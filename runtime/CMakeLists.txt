@@ -65,6 +65,9 @@ list(FILTER openmp_sources EXCLUDE REGEX "pthreads[^/]*$")
 set(pthreads_sources ${core_sources})
 list(FILTER pthreads_sources EXCLUDE REGEX "openmp[^/]*$")
 
+# Reproducible sums rely on the order of their roundings, whatever flags the project has.
+set_source_files_properties(src/cpu/binned_sum.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-fast-math")
+
 # Relocatable device code lets a kernel call a [[weft::callable]] function of another file. Without
 # the -Werror, nvcc silently drops some calls from device code to host code.
 set(nvcc_flags -rdc=true --expt-relaxed-constexpr -Werror=cross-execution-space-call)
