@@ -1,0 +1,54 @@
+// Constant tables at namespace, class and function scope are readable in kernels and in the
+// functions they call.
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <weft/weft.hpp>
+
+constexpr int primes[] = {2, 3, 5, 7, 11, 13};
+const double stencil[2][3] = {{0.25, 0.5, 0.25}, {-1, 0, 1}};
+constexpr int ceiling = 40;
+constexpr const char *digits = "0123456789abcdef";
+struct Entry {
+  short key;
+  double weight;
+};
+namespace tables {
+inline constexpr Entry entries[3] = {{4, 0.5}, {9, 1.5}, {1, 2.25}};
+constexpr auto squares = [] {
+  std::array<int, 20000> t{};
+  for (int k = 0; k < 20000; ++k)
+    t[k] = k * k % 1009;
+  return t;
+}();
+} // namespace tables
+template <int N> struct Powers {
+  static constexpr int of[3] = {1, N, N *N};
+};
+
+int daysIn(int month) {
+  static constexpr int days[12] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+  return days[month];
+}
+int primeSum() {
+  int total = 0;
+  for (int p : primes)
+    total += p;
+  return total;
+}
+const Entry &entryFor(int i) { return tables::entries[i % 3]; }
+
+int main() {
+  static const int offsets[4] = {7, 0, 3, 1};
+  long long whole = 0;
+  double real = 0;
+  [[weft::parallel, weft::sum(whole, real)]]
+  for (int i = 0; i < 20000; ++i) {
+    int v = primes[i % 6] + tables::squares[i] + daysIn(i % 12) + offsets[i % 4] + primeSum();
+    v += Powers<3>::of[i % 3] + Powers<5>::of[i % 2] + digits[i % 16] + std::min(i, ceiling);
+    whole += 1ll * v * (i + 1);
+    real += (stencil[i % 2][i % 3] + entryFor(i).weight * entryFor(i + 1).key) * i;
+  }
+  std::printf("integer_tables %lld\nreal_tables %.10g\n", whole, real);
+  std::printf("on_the_host %d %d\n", daysIn(1), primeSum());
+}
