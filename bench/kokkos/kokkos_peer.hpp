@@ -1,0 +1,32 @@
+#ifndef WEFT_BENCH_KOKKOS_PEER_HPP
+#define WEFT_BENCH_KOKKOS_PEER_HPP
+
+#include "peer.hpp"
+
+#include <Kokkos_Core.hpp>
+#include <cstdlib>
+
+namespace bench {
+
+template <class Data>
+using View = Kokkos::View<Data, Kokkos::LayoutRight, Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
+
+inline void start_kokkos() {
+  if (Kokkos::is_initialized())
+    return;
+  Kokkos::initialize(Kokkos::InitializationSettings().set_disable_warnings(true));
+  std::atexit([] { Kokkos::finalize(); });
+}
+
+/// `State`, which is made from the problem outside the timing, is what `solve` works on.
+template <class Problem, class State = Problem> struct KokkosPeer : Peer<Problem> {
+  explicit KokkosPeer(void (*solve)(const State &))
+      : Peer<Problem>("Kokkos", [solve](const Problem &problem) {
+          start_kokkos();
+          return [solve, state = State(problem)] { solve(state); };
+        }) {}
+};
+
+} // namespace bench
+
+#endif
