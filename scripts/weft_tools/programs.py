@@ -1,0 +1,106 @@
+"""Test programs: what they ask for, and what counts as the right answer.
+
+docs/testing.md describes the files and the directives in them.
+"""
+
+import math
+import re
+import shlex
+from collections.abc import Iterable
+from itertools import zip_longest
+from pathlib import Path
+from zlib import crc32
+
+from . import ROOT
+from .process import Failure
+
+FOLDERS = (ROOT / "test/programs", ROOT / "examples")
+
+# Third-party header folders that a program may name in an `includes` directive.
+LIBRARIES = {"glm": Path("/usr/include/glm"), "Eigen": Path("/usr/include/eigen3/Eigen")}
+
+
+class Program:
+    """NAME.cpp, which either prints NAME.expected or is refused at a line marked `error-here`."""
+
+    def __init__(self, source: Path) -> None:
+        self.source = source
+        self.name = f"{source.parent.name}/{source.stem}"
+        self.expected = source.with_suffix(".expected")
+        self._lines = source.read_text(errors="replace").splitlines()
+        self.error_lines = {n for n, line in enumerate(self._lines, 1) if "// error-here" in line}
+
+    def directive(self, name: str) -> list[str]:
+        """The words of all `// name: ...` lines."""
+        start = f"// {name}:"
+        values = [line.removeprefix(start) for line in self._lines if line.startswith(start)]
+        return shlex.split(" ".join(values).replace("%S", shlex.quote(str(self.source.parent))))
+
+    @property
+    def sources(self) -> list[Path]:
+        others = [self.source.parent / name for name in self.directive("also-compile")]
+        return [self.source, *others]
+
+    @property
+    def environment(self) -> dict[str, str]:
+        return dict(word.split("=", 1) for word in self.directive("environment"))
+
+    @property
+    def has_teams(self) -> bool:
+        return any("weft::teams" in line for line in self._lines)
+
+    @property
+    def in_compile_sample(self) -> bool:
+        """Whether a quick run builds it for a GPU that is not there. The choice never changes."""
+        return self.source.parent.name in ("apps", "cublas") or crc32(self.name.encode()) % 4 == 0
+
+    def applies_to(self, mode: str) -> bool:
+        if self.error_lines:
+            if mode == "serial":
+                return False
+            if "for the GPU" in self._lines[0]:
+                return mode in ("cuda", "hip")
+        return mode in (self.directive("backends") or [mode])
+
+    def check_output(self, output: str) -> None:
+        """Integers and words must be equal, and other numbers equal to a relative 1e-6."""
+        if not self.expected.exists():
+            return
+        for got, wanted in zip_longest(output.splitlines(), self.expected.read_text().splitlines()):
+            if got is None or wanted is None or not same_line(got, wanted):
+                raise Failure(f"printed  {got!r}\nexpected {wanted!r}")
+
+    def check_refusal(self, status: int, diagnostics: str) -> None:
+        if status != 1 or "internal" in diagnostics:
+            raise Failure(f"not cleanly refused: exit {status}\n{diagnostics[:1000]}")
+        pattern = rf"{re.escape(self.source.name)}:(\d+):\d+: (?:error|note)"
+        if self.error_lines.isdisjoint(map(int, re.findall(pattern, diagnostics))):
+            raise Failure(f"refused, but not at a marked line\n{diagnostics[:1000]}")
+
+
+def same_word(got: str, wanted: str) -> bool:
+    if got == wanted:
+        return True
+    if all(re.fullmatch(r"-?\d+", word) for word in (got, wanted)):
+        return False
+    try:
+        a, b = float(got), float(wanted)
+    except ValueError:
+        return False
+    return math.isclose(a, b, rel_tol=1e-6) or (math.isnan(a) and math.isnan(b))
+
+
+def same_line(got: str, wanted: str) -> bool:
+    a, b = got.split(), wanted.split()
+    return len(a) == len(b) and all(map(same_word, a, b))
+
+
+def find_programs(paths: Iterable[Path]) -> list[Program]:
+    """The named programs, and those in the named folders."""
+    programs: list[Program] = []
+    for path in paths:
+        if not path.exists():
+            raise Failure(f"there is no {path}")
+        sources = sorted(path.rglob("*.cpp")) if path.is_dir() else [path]
+        programs += [Program(source.resolve()) for source in sources]
+    return [program for program in programs if program.error_lines or program.expected.exists()]

@@ -1,0 +1,169 @@
+"""Taking test programs through translation, compilation and execution."""
+
+import shutil
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .process import CORES, Failure, attempt, in_parallel, output_of
+from .programs import LIBRARIES, Program
+from .tally import Tally
+from .toolchain import Toolchain
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One way to run a program. Its output may depend on none of them."""
+
+    environment: Mapping[str, str]
+    launcher: Sequence[str] = ()
+
+    def __str__(self) -> str:
+        words = [f"{name}={value}" for name, value in self.environment.items()]
+        return f"[{' '.join([*words, *self.launcher[-1:]]) or 'no setting'}]"
+
+
+USUAL_SETTINGS = (
+    Setting({}),
+    Setting({"WEFT_NUM_THREADS": "1"}),
+    Setting({"WEFT_NUM_THREADS": "5", "WEFT_TEAM_SIZE": "3"}),
+)
+
+
+class Job:
+    """One program in one mode. Each step raises a Failure if the program does not pass it.
+
+    The folder `translated` holds all that must travel from a machine with weftc to one without.
+    """
+
+    def __init__(self, program: Program, tools: Toolchain, translated: Path, work: Path) -> None:
+        self.program = program
+        self.tools = tools
+        self.name = f"{program.name} ({tools.mode.name})"
+        self._headers = translated / "include"
+        self._work = work / tools.mode.name / program.name
+        self._executable = self._work / "program"
+        self._objects = [self._work / f"{source.stem}.o" for source in program.sources]
+        self._flags = [f"-I{program.source.parent}", *program.directive("compile-flags")]
+        if program.directive("includes"):
+            self._flags.append(f"-I{self._headers}")
+        folder = translated / tools.mode.name / program.name
+        self._generated = [folder / (s.stem + tools.mode.suffix) for s in program.sources]
+        if tools.mode.backend is None:
+            self._generated = program.sources
+
+    def copy_libraries(self) -> None:
+        for name in self.program.directive("includes"):
+            if not LIBRARIES[name].exists():
+                raise Failure(f"there is no {LIBRARIES[name]}")
+            if not (self._headers / name).exists():
+                shutil.copytree(LIBRARIES[name], self._headers / name)
+
+    def translate(self) -> None:
+        if self.tools.mode.backend is None:
+            return
+        for source, generated in zip(self.program.sources, self._generated, strict=True):
+            generated.parent.mkdir(parents=True, exist_ok=True)
+            generated.unlink(missing_ok=True)
+            command = self.tools.translate(source, generated, self._flags)
+            if self.program.error_lines:
+                done = attempt(command)
+                self.program.check_refusal(done.returncode, done.stderr)
+                if generated.exists():
+                    raise Failure("refused, but wrote an output file")
+            else:
+                output_of(command)
+
+    def is_translated(self) -> bool:
+        return all(generated.exists() for generated in self._generated)
+
+    def compile(self) -> None:
+        self._work.mkdir(parents=True, exist_ok=True)
+        for generated, output in zip(self._generated, self._objects, strict=True):
+            output_of(self.tools.compile(generated, output, self._flags))
+
+    def link(self) -> None:
+        flags = self.program.directive("link-flags")
+        output_of(self.tools.link(self._objects, self._executable, flags))
+
+    def run(self, settings: Sequence[Setting], seconds: float) -> None:
+        for setting in settings:
+            environment = {**setting.environment, **self.program.environment}
+            command = [
+                *setting.launcher,
+                str(self._executable),
+                *self.program.directive("arguments"),
+            ]
+            try:
+                self.program.check_output(output_of(command, environment, seconds, self._work))
+            except Failure as failure:
+                raise Failure(f"{setting} {failure}") from failure
+
+
+class Runner:
+    """Applies steps to many jobs at once, and counts the outcomes."""
+
+    def __init__(self, tally: Tally, workers: int = CORES) -> None:
+        self._tally = tally
+        self._workers = workers
+
+    def step(self, action: Callable[[Job], None], jobs: Iterable[Job]) -> list[Job]:
+        """Returns the jobs that passed the step."""
+
+        def survives(job: Job) -> Job | None:
+            with self._tally.catching(job.name):
+                action(job)
+                return job
+            return None
+
+        return [job for job in in_parallel(survives, jobs, self._workers) if job]
+
+    def translate(self, jobs: Iterable[Job]) -> list[Job]:
+        """Returns the jobs that have something to compile. A due refusal counts as a pass."""
+        # Jobs share the copies, so these are made one at a time.
+        jobs = Runner(self._tally, workers=1).step(Job.copy_libraries, jobs)
+        jobs = self.step(Job.translate, jobs)
+        for job in jobs:
+            if job.program.error_lines:
+                self._tally.passed()
+        return [job for job in jobs if not job.program.error_lines]
+
+    def run(
+        self,
+        jobs: Iterable[Job],
+        settings: Sequence[Setting] = USUAL_SETTINGS,
+        seconds: float = 120,
+    ) -> list[Job]:
+        """Returns the jobs that did not fail."""
+        return self.step(lambda job: self._run_or_skip(job, settings, seconds), jobs)
+
+    def run_each(self, runs: Iterable[tuple[Job, Setting]], seconds: float) -> None:
+        """Counts each run as a test, and overlaps the runs of one program too."""
+
+        def run_one(run: tuple[Job, Setting]) -> None:
+            job, setting = run
+            with self._tally.catching(f"{job.name} {setting}"):
+                self._run_or_skip(job, [setting], seconds)
+
+        in_parallel(run_one, runs, self._workers)
+
+    def _run_or_skip(self, job: Job, settings: Sequence[Setting], seconds: float) -> None:
+        if job.tools.can_run:
+            job.run(settings, seconds)
+            self._tally.passed()
+        else:
+            self._tally.skipped(f"built for {job.tools.mode.name} but not run: no such GPU")
+
+    def build(self, jobs: Iterable[Job]) -> list[Job]:
+        return self.step(Job.link, self.step(Job.compile, self.translate(jobs)))
+
+
+def make_jobs(
+    programs: Sequence[Program], toolchains: Iterable[Toolchain], translated: Path, work: Path
+) -> list[Job]:
+    return [
+        Job(program, tools, translated.resolve(), work.resolve())
+        for tools in toolchains
+        for program in programs
+        if program.applies_to(tools.mode.name)
+    ]

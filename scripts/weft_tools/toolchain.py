@@ -1,0 +1,117 @@
+"""The commands that turn a Weft source into a program, for each way of building one."""
+
+import os
+import re
+import shlex
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from .process import Command, Failure, attempt
+
+CXX = os.environ.get("CXX", "g++")
+
+
+@dataclass(frozen=True)
+class Mode:
+    """A back end, with the options of weftc that change what its programs do."""
+
+    name: str
+    backend: str | None  # None for the serial program
+    suffix: str = ".cpp"
+    weftc_flags: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+
+
+MODES = {
+    mode.name: mode
+    for mode in (
+        Mode("serial", None, flags=("-Wno-attributes",)),
+        Mode("openmp", "openmp"),
+        Mode("pthreads", "pthreads"),
+        Mode("separate", "pthreads", ".cpp", ("--separate-memory",), ("-DWEFT_SEPARATE_MEMORY",)),
+        Mode("sanitize", "pthreads", weftc_flags=("--sanitize",)),
+        Mode("cuda", "cuda", ".cu"),
+        Mode("hip", "hip", ".hip"),
+    )
+}
+
+
+@cache
+def has_nvidia_gpu() -> bool:
+    return shutil.which("nvidia-smi") is not None and "GPU" in attempt(["nvidia-smi", "-L"]).stdout
+
+
+def has_amd_gpu() -> bool:
+    return Path("/dev/kfd").exists()
+
+
+def pkg_config_file(prefix: Path, backend: str) -> Path:
+    return prefix / f"lib/pkgconfig/weft-{backend}.pc"
+
+
+def pkg_config_field(file: Path, field: str) -> list[str]:
+    """Reads one of Weft's pkg-config files, since a GPU machine need not have the tool."""
+    if not file.exists():
+        raise Failure(f"there is no {file}")
+    values = dict(re.findall(r"^(\w+)[=:] *(.*)$", file.read_text(), re.MULTILINE))
+    values["pcfiledir"] = shlex.quote(str(file.parent))
+
+    def expand(name: str) -> str:
+        return re.sub(r"\$\{(\w+)\}", lambda match: expand(match[1]), values[name])
+
+    return shlex.split(expand(field))
+
+
+class Toolchain:
+    """One mode of the Weft in a prefix, which is an installation or a build directory."""
+
+    def __init__(self, prefix: Path, mode: str, compiler: Sequence[str] = ()) -> None:
+        self.prefix = prefix.resolve()
+        self.mode = MODES[mode]
+        self.source_flags = ["-std=c++20", f"-I{self.prefix}/include"]
+        self.cflags = [*self.source_flags, *self.mode.flags]
+        self.libs: list[str] = []
+        if self.mode.backend:
+            file = pkg_config_file(self.prefix, self.mode.backend)
+            self.cflags = [*pkg_config_field(file, "Cflags"), *self.mode.flags]
+            self.libs = pkg_config_field(file, "Libs")
+
+        if mode == "cuda" and (nvcc := shutil.which("nvcc")):
+            # nvcc finds the toolkit's headers by itself, but weftc must be told.
+            self.source_flags.append(f"-idirafter{Path(nvcc).resolve().parents[1]}/include")
+
+        if mode == "cuda" or "-D__HIP_PLATFORM_NVIDIA__" in self.cflags:
+            self.can_run = has_nvidia_gpu()
+            usual = ["nvcc", "-arch=native" if self.can_run else "-arch=sm_90"]
+        elif mode == "hip":
+            self.can_run = has_amd_gpu()
+            both_widths = ["--offload-arch=gfx90a", "--offload-arch=gfx1030"]
+            usual = ["hipcc", *([] if self.can_run else both_widths)]
+        else:
+            self.can_run = True
+            usual = [CXX]
+        self.compiler = list(compiler or [*usual, "-O2"])
+
+    def translate(self, source: Path | str, output: Path | str, flags: Command = ()) -> Command:
+        options = [f"--backend={self.mode.backend}", *self.mode.weftc_flags]
+        weftc = self.prefix / "bin/weftc"
+        return [weftc, *options, source, "-o", output, "--", *self.source_flags, *flags]
+
+    def compile(self, source: Path | str, output: Path | str, flags: Command = ()) -> Command:
+        return [*self.compiler, "-c", source, "-o", output, *self.cflags, *flags]
+
+    def link(self, objects: Command, output: Path | str, flags: Command = ()) -> Command:
+        return [*self.compiler, *objects, "-o", output, *self.libs, *flags]
+
+
+def installed_modes(prefix: Path, names: Sequence[str]) -> list[str]:
+    """Those of the modes whose runtime is in the prefix."""
+    backends = {name: MODES[name].backend for name in names}
+    return [
+        name
+        for name, backend in backends.items()
+        if backend is None or pkg_config_file(prefix, backend).exists()
+    ]
