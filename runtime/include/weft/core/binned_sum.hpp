@@ -38,9 +38,7 @@ public:
   }
 
   WEFT_HOST_DEVICE WEFT_INLINE void add(T term) {
-    if (!admit(term))
-      return;
-    double rest = settled(double(term) * scale_);
+    double rest = settled(admit(term));
     for (int bin = 0; bin < bins; ++bin) {
       const double shifted = settled(rest + rounder(bin));
       totals_[bin] += std::int64_t(bits_of(shifted) - bits_of(rounder(bin)));
@@ -103,21 +101,22 @@ private:
 
   WEFT_HOST_DEVICE WEFT_INLINE int top_unit() const { return -exponent_of(scale_); }
 
-  /// Makes the bins reach `term`. False if it is not finite, and so has been dealt with.
-  WEFT_HOST_DEVICE WEFT_INLINE bool admit(T term) {
-    const double size = __builtin_fabs(double(term));
-    if (__builtin_expect(size * scale_ < term_limit, 1))
-      return true;
+  /// Makes the bins reach `term`. Returns it scaled, or 0 if it is not finite and has been noted.
+  WEFT_HOST_DEVICE WEFT_INLINE double admit(T term) {
+    const double scaled = term * scale_;
+    if (__builtin_expect(__builtin_fabs(scaled) < term_limit, 1))
+      return scaled;
     const Bits bits = bits_of(term);
     if ((bits & infinity_bits) == infinity_bits) {
       non_finite_ |= ((bits & ~sign_bit) != infinity_bits ? plus_infinity | minus_infinity
                       : (bits & sign_bit) != 0            ? minus_infinity
                                                           : plus_infinity);
-      return false;
+      return 0;
     }
-    const auto above_lowest = unsigned(exponent_of(size) + 1 - lowest_top_unit);
+    const auto above_lowest =
+        unsigned(exponent_of(__builtin_fabs(double(term))) + 1 - lowest_top_unit);
     raise_to(lowest_top_unit + int(above_lowest - above_lowest % digit_bits));
-    return true;
+    return term * scale_;
   }
 
   WEFT_HOST_DEVICE WEFT_INLINE void raise_to(int unit) {
