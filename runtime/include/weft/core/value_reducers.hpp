@@ -4,6 +4,13 @@
 
 #include <weft/core/reducer_base.hpp>
 
+// Clang stops tracking an array that is named very often, and then keeps the lanes in memory.
+#ifdef __clang__
+#define WEFT_KEEP_LOOP _Pragma("clang loop unroll(disable)")
+#else
+#define WEFT_KEEP_LOOP
+#endif
+
 namespace weft::detail {
 
 template <class T, int N> struct ValueLanes {
@@ -52,6 +59,7 @@ template <class Operation, class Target> struct Reduction : ReducerBase {
   }
 
   template <int N> WEFT_INLINE void start_lanes(Lanes<N> &lanes) const {
+    WEFT_KEEP_LOOP
     for (int lane = 0; lane < N; ++lane)
       start_value(lanes.value[lane]);
   }
@@ -86,6 +94,7 @@ private:
   /// Folds by halves, so that each step is a vector operation.
   template <int N> WEFT_INLINE void fold_lanes(Type *values) const {
     if constexpr (N > 1) {
+      WEFT_KEEP_LOOP
       for (int lane = 0; lane < N / 2; ++lane)
         join_value(values[lane], values[N - N / 2 + lane]);
       fold_lanes<N - N / 2>(values);

@@ -1,0 +1,31 @@
+// `native` names the group primitives of the processor that this pass compiles for.
+#ifndef WEFT_CORE_NATIVE_GROUP_HPP
+#define WEFT_CORE_NATIVE_GROUP_HPP
+
+#include <weft/core/config.hpp>
+
+#ifdef WEFT_SERIAL
+#include <weft/core/lone_group.hpp>
+#else
+#include <weft/cpu/group.hpp>
+#endif
+
+#if defined(WEFT_GPU) && defined(WEFT_GPU_COMPILER)
+#include <weft/gpu/group.hpp>
+#endif
+
+namespace weft::detail {
+
+#if defined(WEFT_SERIAL)
+namespace native {
+template <Level> using Group = LoneGroup;
+} // namespace native
+#elif defined(WEFT_GPU) && defined(WEFT_DEVICE_PASS)
+namespace native = gpu;
+#else
+namespace native = cpu;
+#endif
+
+} // namespace weft::detail
+
+#endif

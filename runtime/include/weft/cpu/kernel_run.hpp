@@ -1,0 +1,208 @@
+// One launch of a loop kernel on CPU threads: each worker's loop, and the joining of their results.
+#ifndef WEFT_CPU_KERNEL_RUN_HPP
+#define WEFT_CPU_KERNEL_RUN_HPP
+
+#include <weft/core/binder.hpp>
+#include <weft/core/images.hpp>
+#include <weft/cpu/body.hpp>
+#include <weft/cpu/counting.hpp>
+#include <weft/cpu/location_search.hpp>
+#include <weft/cpu/plan.hpp>
+#include <weft/cpu/scan.hpp>
+#include <weft/cpu/walk.hpp>
+#include <weft/cpu/workspace.hpp>
+
+#include <new>
+
+namespace weft::detail::cpu {
+
+/// `Set` and `Image` are the reducers and captures, bound to the memory that the kernel runs on.
+template <class Kernel, LoopKind Kind, class Space, class Set, class Image> class KernelRun : Plan {
+  using Facts = CaptureFacts<Image>;
+  static constexpr LoopTraits traits = [] {
+    LoopTraits known = Kernel::traits();
+    // A scan that stores in every iteration needs no branch as it is.
+    known.scan_is_conditional = known.scan_is_conditional && !Facts::always_written;
+    return known;
+  }();
+  using Partial = typename Set::Partial;
+  using Running = typename Set::Running;
+  using Views = typename Set::Views;
+
+public:
+  KernelRun(const Site &site, const LaunchOptions &options, const Space &space, const Set &set,
+            const Image &image)
+      : Plan(site, traits, options,
+             {Kind, space.size(), plane_of(space), values_bytes + set.copy_bytes(0)}),
+        space_(space), set_(set), image_(image), copy_limit_(choose_copy_limit()),
+        copy_bytes_(slots() > 1 ? round_up(set.copy_bytes(copy_limit_), cache_line_pair) : 0),
+        memory_(site, slots(), values_bytes + copy_bytes_), in_place_(slots() == 1) {}
+
+  /// Runs the kernel, and folds the workers' containers into the real ones.
+  void run() {
+    if constexpr (is_light)
+      Plan::run(flattened);
+    else
+      Plan::run(as_written);
+    if constexpr (Set::has_containers)
+      if (copy_bytes_ > 0)
+        run_shares(copy_bytes_ * slots(), merge_copies);
+  }
+
+  /// The join of all private values, in the order of the shares.
+  const Partial &joined() {
+    Partial &total = partial_in(0);
+    // The members of a team that runs team code hold equal copies.
+    const int step = Kind == LoopKind::teams ? team_size() : 1;
+    for (int slot = step; slot < slots(); slot += step)
+      set_.join(total, partial_in(slot));
+    return total;
+  }
+
+  const Running &scanned() const { return scanned_; }
+
+private:
+  /// A thief may go back to earlier iterations, and then needs a second partial.
+  static constexpr bool restarts = Set::ascending && traits.dynamic && Kind != LoopKind::scan;
+  static constexpr std::size_t partial_bytes =
+      Set::has_partial
+          ? round_up(sizeof(Partial),
+                     alignof(Partial) > cache_line_pair ? alignof(Partial) : cache_line_pair)
+          : 0;
+  static constexpr std::size_t values_bytes = partial_bytes * (restarts ? 2 : 1);
+  /// A larger one cannot stay in registers, and might not fit on the stack.
+  static constexpr bool partial_is_local = sizeof(Partial) <= 1024;
+  static constexpr bool is_light = lane_shape<traits, Set>().width > 1;
+  static constexpr bool has_team_code =
+      Kind == LoopKind::teams && traits.portable && (traits.has_threads || traits.has_spmd);
+
+  static Index plane_of(const Space &space) {
+    if constexpr (Space::rank == 1 || Set::ascending || Kind != LoopKind::parallel)
+      return 0;
+    else
+      return space.size() / space.template axis<0>().size();
+  }
+
+  /// `no_limit` if no container needs atomics.
+  std::size_t choose_copy_limit() const {
+    if (!Set::has_containers || slots() == 1 || set_.copy_bytes(copy_limit()) == set_.copy_bytes())
+      return Set::no_limit;
+    return copy_limit();
+  }
+
+  Partial &partial_in(int slot, int which = 0) const {
+    return *reinterpret_cast<Partial *>(memory_.piece(slot) + (which * partial_bytes));
+  }
+
+  WEFT_INLINE Views views_of(int slot, std::size_t limit) const {
+    return in_place_ ? set_.view_targets(Sharing::nobody)
+                     : set_.view_copy(memory_.piece(slot) + values_bytes, Sharing::nobody, limit);
+  }
+
+  static void merge_copies(Plan &plan, int share, int shares) {
+    const auto &self = static_cast<KernelRun &>(plan);
+    for (int slot = 0; slot < self.slots(); ++slot)
+      self.set_.merge_copy(self.views_of(slot, self.copy_limit_), Sharing::nobody, share, shares);
+  }
+
+  // Neither may be inlined: see `current_seat`. A loop vectorises only if it is left with no calls.
+  [[gnu::noinline, gnu::flatten]] static void flattened(Plan &plan, Worker &worker) {
+    static_cast<KernelRun &>(plan).work(worker);
+  }
+  [[gnu::noinline]] static void as_written(Plan &plan, Worker &worker) {
+    static_cast<KernelRun &>(plan).work(worker);
+  }
+
+  WEFT_INLINE void work(Worker &worker) {
+    const KernelScope<borrows_handles(traits)> scope;
+    const int slot = worker.slot();
+    if (Set::has_containers && copy_bytes_ > 0)
+      set_.start_copy(views_of(slot, copy_limit_));
+    if constexpr (restarts)
+      set_.start(partial_in(slot));
+    if constexpr (partial_is_local) {
+      Partial partial;
+      choose_variant(worker, partial);
+      if constexpr (Set::has_partial && !restarts)
+        copy_value(partial_in(slot), partial);
+    } else {
+      choose_variant(worker, partial_in(slot, restarts ? 1 : 0));
+    }
+  }
+
+  /// The body is compiled twice if there is a usual case that the compiler gains from knowing of: a
+  /// team of one thread, slices whose elements are adjacent, or containers that need no atomics.
+  WEFT_INLINE void choose_variant(Worker &worker, Partial &partial) {
+    constexpr bool has_simd = is_light || traits.has_threads || traits.has_lanes;
+    constexpr bool pins_strides = has_simd && has_strided_views<Image>;
+    if constexpr (has_team_code || pins_strides || Set::has_containers) {
+      Image image = image_;
+      if ((!has_team_code || current_seat() == nullptr) &&
+          (!pins_strides || pin_unit_strides(image)) &&
+          (!Set::has_containers || copy_limit_ == Set::no_limit))
+        return fold_share(worker, image, partial, views_of(worker.slot(), Set::no_limit));
+    }
+    const Image image = image_;
+    fold_share(worker, image, partial, views_of(worker.slot(), copy_limit_));
+  }
+
+  WEFT_INLINE void fold_share(Worker &worker, const Image &image, Partial &partial,
+                              const Views &views) {
+    // The body cannot change local copies, so their members can stay in registers.
+    const Space space = space_;
+    const Set set = set_;
+    Running running;
+    const Fold<Set> fold{set, partial, running, views};
+    set.start(partial);
+    Body<Kernel, Image, has_team_code> body{image};
+    if constexpr (Kind == LoopKind::scan) {
+      Term<Kernel, Image> term{image};
+      set.seed_scan(running);
+      scan_on_team<traits>(space, worker.seat(), worker.scan_blocks(), fold, body, term);
+      if (worker.slot() == 0)
+        copy_value(scanned_, running);
+    } else {
+      for (Range range = worker.next(); range.begin < range.end;) {
+        fold_range(space, range, fold, body);
+        const Index reached = range.end;
+        range = worker.next();
+        if constexpr (restarts) {
+          if (range.begin < reached) {
+            set.join(partial_in(worker.slot()), partial);
+            set.start(partial);
+          }
+        }
+      }
+    }
+  }
+
+  template <class Body>
+  WEFT_INLINE static void fold_range(const Space &space, Range range, const Fold<Set> &fold,
+                                     Body &body) {
+    if constexpr (is_light && is_location_search<Set> && traits.portable && Facts::read_only) {
+      search_locations<traits>(space, range, fold, body);
+    } else if constexpr (is_light && Set::count > 0 && Facts::holds_bytes &&
+                         traits.cost <= light_body_cost) {
+      const auto counters = with_counting(fold.set);
+      walk<byte_shape>(space, range,
+                       Fold<std::remove_const_t<decltype(counters)>>{counters, fold.partial,
+                                                                     fold.running, fold.views},
+                       body);
+    } else {
+      walk<lane_shape<traits, Set>()>(space, range, fold, body);
+    }
+  }
+
+  Space space_;
+  Set set_;
+  Image image_;
+  std::size_t copy_limit_;
+  std::size_t copy_bytes_;
+  Workspace memory_;
+  bool in_place_;
+  alignas(cache_line_pair) Running scanned_;
+};
+
+} // namespace weft::detail::cpu
+
+#endif

@@ -1,0 +1,70 @@
+// Launches on CPU threads. Each returns when its kernel has ended.
+#ifndef WEFT_CPU_LAUNCH_HPP
+#define WEFT_CPU_LAUNCH_HPP
+
+#include <weft/core/captures.hpp>
+#include <weft/core/profile.hpp>
+#include <weft/cpu/kernel_run.hpp>
+
+namespace weft::detail::cpu {
+
+template <class Kernel>
+using KernelBinder = Binder<runs_on_device(Kernel::traits()), borrows_handles(Kernel::traits())>;
+
+template <class Kernel, LoopKind Kind, class Space, class Reducers, class Captures>
+void launch_loop(const Site &site, const LaunchOptions &options, const Space &space,
+                 const Reducers &reducers, const Captures &captures) {
+  const ProfileScope profile(site, Reducers::has_scan    ? Activity::scan
+                                   : Reducers::count > 0 ? Activity::reduction
+                                                         : Activity::loop);
+  KernelBinder<Kernel> binder(site, options);
+  declare(binder, captures);
+  declare(binder, reducers);
+  binder.commit();
+  const auto image = image_of(binder, captures);
+  const auto bound = image_of(binder, reducers);
+  using Image = std::remove_const_t<decltype(image)>;
+  using Set = std::remove_const_t<decltype(bound)>;
+
+  KernelRun<Kernel, Kind, Space, Set, Image> kernel(site, options, space, bound, image);
+  kernel.run();
+  if constexpr (Set::has_partial) {
+    const auto &total = kernel.joined();
+    bound.finish(total);
+    reducers.finish(total);
+  }
+  bound.finish_scan(kernel.scanned());
+  reducers.finish_scan(kernel.scanned());
+  binder.finish();
+}
+
+template <class Kernel, class Space, class Reducers, class Captures>
+WEFT_INLINE void launch_parallel(const Site &site, const LaunchOptions &options, const Space &space,
+                                 const Reducers &reducers, const Captures &captures) {
+  constexpr LoopKind kind = Reducers::has_scan ? LoopKind::scan : LoopKind::parallel;
+  launch_loop<Kernel, kind>(site, options, space, reducers, captures);
+}
+
+template <class Kernel, class Space, class Reducers, class Captures>
+WEFT_INLINE void launch_teams(const Site &site, const LaunchOptions &options, const Space &space,
+                              const Reducers &reducers, const Captures &captures) {
+  launch_loop<Kernel, LoopKind::teams>(site, options, space, reducers, captures);
+}
+
+template <class Kernel, class Captures>
+void launch_single(const Site &site, const LaunchOptions &options, const Captures &captures) {
+  const ProfileScope profile(site, Activity::loop);
+  KernelBinder<Kernel> binder(site, options);
+  declare(binder, captures);
+  binder.commit();
+  const auto image = image_of(binder, captures);
+  {
+    const KernelScope<borrows_handles(Kernel::traits())> scope;
+    with_parameters(image, InMemory<>{}, [](auto &...parameters) { Kernel::body(parameters...); });
+  }
+  binder.finish();
+}
+
+} // namespace weft::detail::cpu
+
+#endif

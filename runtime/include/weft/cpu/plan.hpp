@@ -1,0 +1,110 @@
+// How a kernel's iterations are spread over threads. No template is involved, so none of this is
+// compiled with the user's program.
+#ifndef WEFT_CPU_PLAN_HPP
+#define WEFT_CPU_PLAN_HPP
+
+#include <weft/core/loop.hpp>
+#include <weft/cpu/range.hpp>
+#include <weft/cpu/seat.hpp>
+#include <weft/cpu/thread.hpp>
+
+namespace weft::detail::cpu {
+
+enum class LoopKind { parallel, teams, scan };
+
+/// What a plan needs to know of a kernel besides its traits.
+struct LoopShape {
+  LoopKind kind;
+  Index count;
+  /// The iterations for each value of the outermost counter; 0 if their order must be kept.
+  Index plane;
+  /// The memory that each thread needs for its private values.
+  std::size_t private_bytes;
+};
+
+class Plan;
+
+/// One thread's part in a launch.
+class Worker {
+public:
+  Worker(const Plan &plan, int team, int slot, Seat *seat);
+
+  /// The next iterations to run, or none. Every member of a team gets the same ones.
+  Range next();
+
+  /// How many blocks each thread of a scan takes.
+  [[nodiscard]] Index scan_blocks() const;
+
+  /// Below `Plan::slots()`, and used by no other worker.
+  [[nodiscard]] int slot() const { return slot_; }
+
+  /// Null in a team of one.
+  [[nodiscard]] Seat *seat() const { return seat_; }
+
+private:
+  Range next_band();
+  Range next_chunk();
+
+  const Plan &plan_;
+  Seat *seat_;
+  int team_;
+  int slot_;
+  Range share_;
+  /// The pairs of a band and a plane that have been handed out.
+  Index steps_ = 0;
+};
+
+/// A launch as a number of teams, each with its own share of the iterations. The teams of a
+/// `parallel` loop have one thread, and a scan is one team of all threads. The shares do not depend
+/// on how many threads really come, so neither do the results.
+class alignas(cache_line_pair) Plan {
+public:
+  /// Throws `weft::Error` if the loop never ends.
+  Plan(const Site &site, const LoopTraits &traits, const LaunchOptions &options,
+       const LoopShape &shape);
+
+  /// Calls `work` for each member of each team. Teams may turn out smaller than planned.
+  void run(void (*work)(Plan &, Worker &));
+
+  /// Calls `work` for each share of a pass over so many bytes, on as many threads as that is worth.
+  void run_shares(std::size_t bytes, void (*work)(Plan &, int share, int shares));
+
+  [[nodiscard]] int team_size() const { return team_size_; }
+  [[nodiscard]] int slots() const { return teams_ * team_size_; }
+
+  /// The largest container of which each worker should have a private copy.
+  [[nodiscard]] std::size_t copy_limit() const;
+
+private:
+  friend class Worker;
+
+  void choose_threads(const LoopTraits &traits, const LaunchOptions &options,
+                      const LoopShape &shape);
+  void run_thread(int thread, int threads);
+
+  const Site &site_;
+  const ScratchPlan *scratch_;
+  void (*work_)(Plan &, Worker &) = nullptr;
+  Index count_;
+  int cost_;
+  int teams_ = 1;
+  int team_size_ = 1;
+  LoopKind kind_;
+  bool may_block_;
+  bool dynamic_;
+  /// The iterations that a `dynamic` loop takes at a time; 0 for a static one.
+  Index chunk_ = 0;
+  /// If not 0, a share is run in bands of this many iterations of each plane.
+  Index band_ = 0;
+  Index plane_;
+  /// The library's memory for the launch: `team_bytes_` for each team.
+  std::byte *memory_ = nullptr;
+  std::size_t team_bytes_ = 0;
+  std::size_t near_bytes_ = 0;
+  std::size_t team_far_bytes_ = 0;
+  std::size_t thread_far_bytes_ = 0;
+};
+
+} // namespace weft::detail::cpu
+
+#endif

@@ -1,0 +1,135 @@
+#include "cpu/machine.hpp"
+
+#include <weft/error.hpp>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <fstream>
+#include <optional>
+#include <sched.h>
+#include <string_view>
+#include <unistd.h>
+
+namespace weft::detail::cpu {
+namespace {
+
+std::optional<int> parse_number(std::string_view text) {
+  int number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size())
+    return std::nullopt;
+  return number;
+}
+
+std::string_view environment(const char *name) {
+  const char *text = std::getenv(name); // NOLINT(concurrency-mt-unsafe): nothing here sets one.
+  return text == nullptr ? "" : text;
+}
+
+std::vector<int> affinity_of(pid_t process) {
+  constexpr int most_cpus = 8192;
+  std::vector<cpu_set_t> sets(most_cpus / CPU_SETSIZE);
+  const std::size_t bytes = sets.size() * sizeof(cpu_set_t);
+  std::vector<int> cpus;
+  if (sched_getaffinity(process, bytes, sets.data()) == 0)
+    for (int cpu = 0; cpu < most_cpus; ++cpu)
+      if (CPU_ISSET_S(cpu, bytes, sets.data()))
+        cpus.push_back(cpu);
+  return cpus;
+}
+
+int quota_of_directory(const std::string &directory) {
+  long long quota = 0;
+  long long period = 0;
+  // "max", which stands for no limit, does not read as a number.
+  if (!(std::ifstream(directory + "/cpu.max") >> quota >> period)) {
+    std::ifstream(directory + "/cpu.cfs_quota_us") >> quota;
+    std::ifstream(directory + "/cpu.cfs_period_us") >> period;
+  }
+  return quota > 0 && period > 0 ? static_cast<int>((quota + period - 1) / period) : 0;
+}
+
+} // namespace
+
+LocalRanks local_ranks() {
+  struct Launcher {
+    const char *rank;
+    const char *size;
+  };
+  static constexpr Launcher launchers[] = {
+      {"OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_LOCAL_SIZE"},
+      {"MPI_LOCALRANKID", "MPI_LOCALNRANKS"},
+      {"MV2_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_SIZE"},
+      {"SLURM_LOCALID", "SLURM_STEP_TASKS_PER_NODE"}};
+  for (const Launcher &launcher : launchers) {
+    // Slurm writes "4(x2),3" for three nodes.
+    const std::string_view sizes = environment(launcher.size);
+    if (const int size = parse_number(sizes.substr(0, sizes.find_first_of("(,"))).value_or(0);
+        size > 0)
+      return {parse_number(environment(launcher.rank)).value_or(-1), size};
+  }
+  return {};
+}
+
+int cgroup_quota(const std::string &membership, const std::string &root) {
+  int tightest = 0;
+  std::ifstream lines(membership);
+  // Each line is "number:controllers:path". Version 2 names no controllers.
+  for (std::string number, controllers, path; std::getline(lines, number, ':') &&
+                                              std::getline(lines, controllers, ':') &&
+                                              std::getline(lines, path);) {
+    if (!controllers.empty() && (',' + controllers + ',').find(",cpu,") == std::string::npos)
+      continue;
+    const std::string hierarchy = controllers.empty() ? root : root + "/cpu";
+    for (std::size_t end = path.size(); end != std::string::npos;
+         end = end == 0 ? std::string::npos : path.rfind('/', end - 1)) {
+      const int quota = quota_of_directory(hierarchy + path.substr(0, end));
+      if (quota > 0 && (tightest == 0 || quota < tightest))
+        tightest = quota;
+    }
+  }
+  return tightest;
+}
+
+CpuShare divide_cpus(const std::vector<int> &mask, int launcher_cpus, int quota, LocalRanks ranks) {
+  const int cpus = static_cast<int>(mask.size());
+  if (cpus == 0)
+    return {};
+  // A launcher that binds ranks to sockets leaves each mask to some of the ranks.
+  const int together = std::max(launcher_cpus, cpus);
+  const int sharers = (ranks.size * cpus + together - 1) / together;
+  const int count = std::max(cpus / sharers, 1);
+  if (const int paid_for = std::max(quota / ranks.size, 1); quota > 0 && paid_for < count)
+    return {paid_for, {}};
+  if (sharers == 1)
+    return {count, mask};
+  if (sharers != ranks.size || sharers > cpus || ranks.rank < 0 || ranks.rank >= sharers)
+    return {count, {}};
+  const auto first = mask.begin() + (static_cast<std::ptrdiff_t>(ranks.rank) * count);
+  return {count, {first, first + count}};
+}
+
+const CpuShare &cpu_share() {
+  // Never destroyed: the destructor of a static object may launch a kernel.
+  static const CpuShare *const share = [] {
+    const LocalRanks ranks = local_ranks();
+    const int launcher_cpus = ranks.size > 1 ? static_cast<int>(affinity_of(getppid()).size()) : 0;
+    return new CpuShare(divide_cpus(affinity_of(getpid()), launcher_cpus,
+                                    cgroup_quota("/proc/self/cgroup", "/sys/fs/cgroup"), ranks));
+  }();
+  return *share;
+}
+
+int number_from_environment(const char *name, int least, int most) {
+  const std::string_view text = environment(name);
+  if (text.empty())
+    return -1;
+  const std::optional<int> number = parse_number(text);
+  if (!number || *number < least || *number > most)
+    fail("%s must be a whole number from %d to %d, not '%.*s'", name, least, most,
+         static_cast<int>(text.size()), text.data());
+  return *number;
+}
+
+} // namespace weft::detail::cpu

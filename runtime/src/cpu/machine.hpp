@@ -1,0 +1,44 @@
+// The processors that this process may use.
+#ifndef WEFT_SRC_CPU_MACHINE_HPP
+#define WEFT_SRC_CPU_MACHINE_HPP
+
+#include <string>
+#include <vector>
+
+namespace weft::detail::cpu {
+
+/// This process's part of the machine.
+struct CpuShare {
+  /// How many threads can run at once.
+  int count = 1;
+  /// The processors, if it is certain which ones they are; otherwise empty.
+  std::vector<int> owned;
+};
+
+/// The MPI ranks of one node. `rank` is -1 if the launcher does not tell.
+struct LocalRanks {
+  int rank = 0;
+  int size = 1;
+};
+
+/// From the variables that MPI launchers set; one rank if there are none.
+LocalRanks local_ranks();
+
+/// Divides the processors in `mask` among the ranks that share them. `launcher_cpus` is the number
+/// that all the ranks have together, and `quota` the processors' worth of time, or 0 for no limit.
+CpuShare divide_cpus(const std::vector<int> &mask, int launcher_cpus, int quota, LocalRanks ranks);
+
+/// The tightest CPU quota of a process, rounded up to whole processors, or 0 if there is none.
+/// `membership` is its `/proc/<pid>/cgroup`, and `root` is where the hierarchies are mounted.
+int cgroup_quota(const std::string &membership, const std::string &root);
+
+/// From the affinity mask, the cgroup and the MPI launcher, as they were at the first call.
+const CpuShare &cpu_share();
+
+/// The value of an environment variable, or -1 if it is unset or empty. Throws `weft::Error` unless
+/// it is a whole number from `least` to `most`.
+int number_from_environment(const char *name, int least, int most);
+
+} // namespace weft::detail::cpu
+
+#endif

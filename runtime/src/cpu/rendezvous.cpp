@@ -1,0 +1,133 @@
+#include <weft/cpu/rendezvous.hpp>
+
+#include "cpu/starter.hpp"
+
+#include <atomic>
+#include <chrono>
+#include <climits>
+#include <linux/futex.h>
+#include <sched.h>
+#include <sys/syscall.h>
+#include <thread>
+#include <unistd.h>
+
+namespace weft::detail::cpu {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+/// A wait spins, then yields, then sleeps. It stays awake long enough to bridge the serial code
+/// between two kernels, since waking costs tens of microseconds.
+constexpr auto spin_time = 50us;
+constexpr auto awake_time = 3ms;
+/// A yield this slow gave the core to a busy thread for a whole time slice. A sleeper would have
+/// got it back at once, so for a while the thread sleeps instead.
+constexpr auto slow_yield = 1ms;
+constexpr auto crowded_time = 100ms;
+constexpr int polls_per_clock_reading = 64;
+
+alignas(cache_line_pair) std::atomic<bool> is_oversubscribed{false};
+thread_local Clock::time_point crowded_until;
+
+void relax() {
+#if defined(__x86_64__) || defined(__i386__)
+  __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  asm volatile("isb");
+#endif
+}
+
+bool poll(const Signal &signal, std::uint64_t value) {
+  for (int polls = 0; polls < polls_per_clock_reading; ++polls) {
+    relax();
+    if (signal.peek() >= value)
+      return true;
+  }
+  return false;
+}
+
+bool spin_until(const Signal &signal, std::uint64_t value) {
+  if (poll(signal, value))
+    return true;
+  const Clock::time_point start = Clock::now();
+  const auto limit = start < crowded_until ? spin_time / 10 : spin_time;
+  while (Clock::now() - start < limit)
+    if (poll(signal, value))
+      return true;
+  return false;
+}
+
+bool yield_until(const Signal &signal, std::uint64_t value) {
+  const Clock::time_point start = Clock::now();
+  for (Clock::time_point now = start; now >= crowded_until && now - start < awake_time;) {
+    const Clock::time_point before = now;
+    sched_yield();
+    now = Clock::now();
+    if (now - before > slow_yield)
+      crowded_until = now + crowded_time;
+    if (signal.peek() >= value)
+      return true;
+  }
+  return false;
+}
+
+void futex(std::uint32_t &word, int operation, std::uint32_t argument) {
+  syscall(SYS_futex, &word, operation, argument, nullptr, nullptr, 0);
+}
+
+} // namespace
+
+void set_oversubscribed(bool oversubscribed) {
+  if (is_oversubscribed.load(std::memory_order_relaxed) != oversubscribed)
+    is_oversubscribed.store(oversubscribed, std::memory_order_relaxed);
+}
+
+// Sequential consistency makes either the raiser see the sleeper, or the sleeper see the value.
+void Signal::raise_to(std::uint64_t value) {
+  __atomic_store_n(&value_, value, __ATOMIC_SEQ_CST);
+  if (__atomic_load_n(&sleepers_, __ATOMIC_SEQ_CST) == 0)
+    return;
+  __atomic_fetch_add(&wakeups_, 1, __ATOMIC_SEQ_CST);
+  futex(wakeups_, FUTEX_WAKE_PRIVATE, INT_MAX);
+}
+
+void Signal::sleep_until(std::uint64_t value) {
+  __atomic_fetch_add(&sleepers_, 1, __ATOMIC_SEQ_CST);
+  while (true) {
+    const std::uint32_t wakeups = __atomic_load_n(&wakeups_, __ATOMIC_SEQ_CST);
+    if (__atomic_load_n(&value_, __ATOMIC_SEQ_CST) >= value)
+      break;
+    futex(wakeups_, FUTEX_WAIT_PRIVATE, wakeups);
+  }
+  __atomic_fetch_sub(&sleepers_, 1, __ATOMIC_RELAXED);
+}
+
+std::uint64_t Signal::wait_slowly(std::uint64_t value) {
+  const bool has_own_core = !is_oversubscribed.load(std::memory_order_relaxed);
+  if (!(has_own_core && spin_until(*this, value)) && !yield_until(*this, value))
+    sleep_until(value);
+  return peek();
+}
+
+bool Barrier::arrive_and_wait(std::uint64_t round, int threads) {
+  if (__atomic_add_fetch(&arrivals_, 1, __ATOMIC_ACQ_REL) != round * threads)
+    return rounds_done_.wait_for(round) != abandoned;
+  rounds_done_.raise_to(round);
+  return true;
+}
+
+void Backoff::pause() {
+  constexpr int spins = 200;
+  constexpr int yields = 200;
+  if (rounds_ >= spins + yields) {
+    std::this_thread::sleep_for(50us);
+    return;
+  }
+  if (++rounds_ <= spins && !is_oversubscribed.load(std::memory_order_relaxed))
+    relax();
+  else
+    sched_yield();
+}
+
+} // namespace weft::detail::cpu

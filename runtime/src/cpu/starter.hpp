@@ -1,0 +1,41 @@
+// All that differs between the OpenMP and pthreads back ends: how threads are started.
+#ifndef WEFT_SRC_CPU_STARTER_HPP
+#define WEFT_SRC_CPU_STARTER_HPP
+
+#include <weft/cpu/thread.hpp>
+
+#include <exception>
+
+namespace weft::detail::cpu {
+
+inline constexpr int most_threads = 4096;
+
+/// The first exception that left a job.
+struct Failure {
+  bool raised = false;
+  std::exception_ptr exception;
+};
+
+/// The number of threads when `WEFT_NUM_THREADS` is not set.
+struct DefaultThreads {
+  int count;
+  /// The user set it by other means.
+  bool chosen;
+};
+
+DefaultThreads default_threads();
+
+/// Calls `run_share` once on each of at most `job.threads` threads, the calling one being the
+/// first, waits for all and returns their number. Throws, before any call, if the threads cannot be
+/// had.
+int start_threads(const Job &job, Failure &failure);
+
+/// Runs one thread's part of a job.
+void run_share(const Job &job, Failure &failure, int thread, int threads) noexcept;
+
+/// Tells the waiting threads whether the process runs more threads than it has processors.
+void set_oversubscribed(bool oversubscribed);
+
+} // namespace weft::detail::cpu
+
+#endif

@@ -1,0 +1,49 @@
+// What the threads of one team share, and the group that a thread works in.
+#ifndef WEFT_SRC_CPU_TEAM_STATE_HPP
+#define WEFT_SRC_CPU_TEAM_STATE_HPP
+
+#include <weft/cpu/rendezvous.hpp>
+#include <weft/cpu/seat.hpp>
+
+#include <atomic>
+
+namespace weft::detail::cpu {
+
+/// What one member shows in an `Exchange`. Successive barriers use the two sides in turn, so a
+/// member that runs ahead cannot overwrite what a slower one still reads.
+struct alignas(cache_line_pair) Mailbox {
+  std::byte sides[2][cache_line_pair];
+};
+
+struct TeamState {
+  Barrier barrier{};
+  /// The chunks claimed in all the team's `dynamic` loops so far.
+  alignas(cache_line_pair) std::atomic<std::uint64_t> chunks{0};
+  alignas(cache_line_pair) Mailbox *mailboxes;
+};
+
+/// Thrown by an `Exchange` that a member will never reach, because an exception has ended it.
+struct TeamAbandoned {};
+
+/// What `current_seat` and `far_memory` answer.
+struct Surroundings {
+  Seat *seat = nullptr;
+  std::byte *team_far = nullptr;
+  std::byte *thread_far = nullptr;
+};
+
+/// Sets this thread's surroundings until the end of the scope.
+class SurroundingsScope {
+public:
+  explicit SurroundingsScope(const Surroundings &surroundings);
+  ~SurroundingsScope();
+  SurroundingsScope(const SurroundingsScope &) = delete;
+  SurroundingsScope &operator=(const SurroundingsScope &) = delete;
+
+private:
+  Surroundings outer_;
+};
+
+} // namespace weft::detail::cpu
+
+#endif

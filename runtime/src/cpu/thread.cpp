@@ -1,0 +1,55 @@
+#include <weft/cpu/thread.hpp>
+
+#include "cpu/machine.hpp"
+#include "cpu/starter.hpp"
+
+#include <algorithm>
+#include <exception>
+#include <limits>
+
+namespace weft::detail::cpu {
+namespace {
+
+constexpr int largest_team = 1024;
+
+/// This thread's number in the job that it runs, or -1.
+thread_local int current_worker = -1;
+
+} // namespace
+
+ThreadSettings thread_settings() {
+  static const int threads = number_from_environment("WEFT_NUM_THREADS", 1, most_threads);
+  static const int team_size =
+      std::clamp(number_from_environment("WEFT_TEAM_SIZE", 1, std::numeric_limits<int>::max()), 0,
+                 largest_team);
+  const auto [count, chosen] = threads > 0 ? DefaultThreads{threads, true} : default_threads();
+  return {std::min(count, most_threads), chosen ? std::min(team_size, count) : team_size, chosen};
+}
+
+int worker_index() { return std::max(current_worker, 0); }
+
+void run_share(const Job &job, Failure &failure, int thread, int threads) noexcept {
+  current_worker = thread;
+  try {
+    job.run(job.context, thread, threads);
+  } catch (...) {
+    if (!__atomic_exchange_n(&failure.raised, true, __ATOMIC_RELAXED))
+      failure.exception = std::current_exception();
+  }
+  current_worker = -1;
+}
+
+int run_job(const Job &job) {
+  // Inside a kernel the other threads are busy, and waiting for them would never end.
+  if (job.threads == 1 || current_worker >= 0) {
+    job.run(job.context, 0, 1);
+    return 1;
+  }
+  Failure failure;
+  const int threads = start_threads(job, failure);
+  if (failure.exception)
+    std::rethrow_exception(failure.exception);
+  return threads;
+}
+
+} // namespace weft::detail::cpu

@@ -1,0 +1,238 @@
+#include "cpu_kernels.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <gmock/gmock.h>
+#include <memory>
+#include <numeric>
+#include <set>
+#include <thread>
+#include <vector>
+
+namespace {
+
+using namespace cpu_kernels;
+using testing::Each;
+using testing::HasSubstr;
+
+constexpr rt::LoopTraits light{.simd = true, .cost = 4, .portable = true};
+constexpr rt::LoopTraits uneven{.dynamic = true, .portable = true};
+
+template <rt::LoopTraits Traits> std::size_t threads_used(Index count) {
+  std::vector<std::thread::id> ids(count);
+  parallel<Traits>({}, upto(count), rt::reducers(),
+                   [&](Index i) { ids[i] = std::this_thread::get_id(); });
+  return std::set(ids.begin(), ids.end()).size();
+}
+
+TEST(CpuLoops, SharesTileTheLoopEvenly) {
+  for (const Index count : {Index{1}, Index{7}, Index{100003}, (Index{1} << 62) + 5})
+    for (const Index shares : {1, 3, 16}) {
+      Index reached = 0;
+      for (Index share = 0; share < shares; ++share) {
+        const rt::cpu::Range range = rt::cpu::share_of(count, share, shares);
+        EXPECT_EQ(range.begin, reached);
+        EXPECT_LE(range.end - range.begin, (count / shares) + (count / shares / 16) + 1);
+        reached = range.end;
+      }
+      EXPECT_EQ(reached, count);
+    }
+}
+
+TEST(CpuLoops, OnlySmallLightLoopsStayOnOneThread) {
+  with_threads("5", [] {
+    EXPECT_EQ(threads_used<light>(4096), 1U);
+    EXPECT_EQ(threads_used<light>(200000), 5U);
+    EXPECT_EQ((threads_used<rt::LoopTraits{.cost = 2, .portable = true}>(5)), 5U);
+  });
+}
+
+TEST(CpuLoops, LanesKeepTheStartValueAndTheFirstTie) {
+  with_threads("3", [] {
+    for (const Index count : {1, 63, 64, 1000, 70001}) {
+      std::vector<float> x(count);
+      for (Index i = 0; i < count; ++i)
+        x[i] = static_cast<float>((i * 37 + 90) % 101);
+      float total = 3;
+      float least = 1000;
+      Index where = -1;
+      parallel<light>(
+          {}, upto(count),
+          rt::reducers(sum(total), rt::location<rt::Ties::first>(rt::op::Min{}, least, where)),
+          [&](Index i, float &own, float &best, Index &at) {
+            own += x[i];
+            if (x[i] < best) {
+              best = x[i];
+              at = i;
+            }
+          });
+      EXPECT_EQ(total, std::accumulate(x.begin(), x.end(), 3.0));
+      EXPECT_EQ(where, std::ranges::min_element(x) - x.begin());
+    }
+  });
+}
+
+TEST(CpuLoops, BandsCoverANestOnce) {
+  with_threads("3", [] {
+    constexpr Index rows = 701;
+    constexpr Index columns = 397;
+    std::vector<unsigned char> visits(5 * rows * columns);
+    parallel<light>({}, upto(5, rows, columns), rt::reducers(),
+                    [&](Index i, Index j, Index k) { ++visits[(((i * rows) + j) * columns) + k]; });
+    EXPECT_EQ(std::ranges::count(visits, 1), std::ssize(visits));
+  });
+}
+
+TEST(CpuLoops, IdleThreadsStealAndTiesStillFallInOrder) {
+  with_threads("4", [] {
+    constexpr int count = 1000;
+    std::atomic<int> done = 0;
+    int least = 9;
+    Index where = -1;
+    // The first iteration ends last, so the rest of its share must be stolen.
+    parallel<uneven>({.chunk = 1}, upto(count),
+                     rt::reducers(rt::location<rt::Ties::first>(rt::op::Min{}, least, where)),
+                     [&](Index i, int &best, Index &at) {
+                       while (i == 0 && done != count - 1)
+                         std::this_thread::yield();
+                       if (i >= 3 && 0 < best) {
+                         best = 0;
+                         at = i;
+                       }
+                       ++done;
+                     });
+    EXPECT_EQ(done, count);
+    EXPECT_EQ(where, 3);
+  });
+}
+
+TEST(CpuLoops, ContainersUseCopiesOrAtomics) {
+  with_threads("4", [] {
+    constexpr Index count = 8000;
+    std::vector<int> small(8, 1);
+    std::vector<int> middling(20000);
+    std::vector<int> large(4000000);
+    parallel<rt::LoopTraits{.cost = 4, .portable = true}>(
+        {}, upto(count),
+        rt::reducers(rt::bins(rt::op::Sum{}, small), rt::bins(rt::op::Sum{}, middling),
+                     rt::bins(rt::op::Sum{}, large)),
+        [&](Index i, auto &few, auto &more, auto &many) {
+          ++few[i % 8];
+          ++more[i % 4 * 6000];
+          ++many[i % 2 * 3999999];
+        });
+    EXPECT_THAT(small, Each(1 + (count / 8)));
+    EXPECT_EQ(middling[18000], count / 4);
+    EXPECT_EQ(large.back(), count / 2);
+  });
+}
+
+TEST(CpuLoops, AValueLargerThanAStackReduces) {
+  with_threads("3", [] {
+    using Huge = std::array<int, 5000000>;
+    const auto total = std::make_unique<Huge>();
+    parallel({}, upto(9), rt::reducers(sum(*total)), [](Index, Huge &own) { ++own.back(); });
+    EXPECT_EQ(total->back(), 9);
+  });
+}
+
+/// x -> scale * x + shift. Composition does not commute.
+struct Affine {
+  unsigned scale;
+  unsigned shift;
+};
+
+struct Compose {
+  static Affine identity() { return {1, 0}; }
+  static void join(Affine &first, const Affine &then) {
+    first = {first.scale * then.scale, (first.shift * then.scale) + then.shift};
+  }
+};
+
+TEST(CpuScans, KeepTheOrderOfTheirTerms) {
+  with_threads("3", [] {
+    constexpr Index count = 400009;
+    const auto term = [](Index i, Affine &map) {
+      Compose::join(map, {3, static_cast<unsigned>(i)});
+    };
+    std::vector<unsigned> shifts(count);
+    Affine map{5, 7};
+    Affine expected = map;
+    Compose compose;
+    parallel(
+        {}, upto(count), rt::reducers(rt::scan(rt::op::custom(rt::value("", compose)), map)),
+        [&](Index i, Affine &own) {
+          term(i, own);
+          shifts[i] = own.shift;
+        },
+        term);
+    for (Index i = 0; i < count; ++i) {
+      term(i, expected);
+      ASSERT_EQ(shifts[i], expected.shift) << i;
+    }
+    EXPECT_EQ(map.scale, expected.scale);
+  });
+}
+
+TEST(CpuScans, CompactInOrderAndVisitEveryIteration) {
+  with_threads("3", [] {
+    constexpr rt::LoopTraits traits{
+        .simd = true, .cost = 4, .portable = true, .scan_is_conditional = true};
+    const auto keeps = [](Index i) { return i * i % 7 < 2; };
+    for (const Index count : {1, 513, 300007}) {
+      std::vector<Index> kept(count + 2, -1);
+      std::vector<int> visits(count);
+      int size = 2;
+      parallel<traits>(
+          {}, upto(count), rt::reducers(rt::scan(rt::op::Sum{}, size)),
+          [&](Index i, int &at) {
+            ++visits[i];
+            if (keeps(i))
+              kept[at++] = i;
+          },
+          [&](Index i, int &at) { at += keeps(i) ? 1 : 0; });
+      std::vector<Index> expected(2, -1);
+      for (Index i = 0; i < count; ++i)
+        if (keeps(i))
+          expected.push_back(i);
+      kept.resize(size);
+      EXPECT_EQ(kept, expected);
+      EXPECT_THAT(visits, Each(1));
+    }
+  });
+}
+
+TEST(CpuScans, ATermWithEffectsRunsOnceEvenOnOneThread) {
+  std::vector<int> terms(10);
+  int total = 0;
+  parallel<rt::LoopTraits{.simd = true, .cost = 1, .portable = true, .term_has_effects = true}>(
+      {}, upto(10), rt::reducers(rt::scan(rt::op::Sum{}, total)),
+      [&](Index i, int &running) { running += terms[i]; },
+      [&](Index i, int &running) { running += ++terms[i]; });
+  EXPECT_THAT(terms, Each(1));
+  EXPECT_EQ(total, 10);
+}
+
+TEST(CpuScans, AnExceptionReleasesTheOtherThreads) {
+  with_threads("4", [] {
+    int total = 0;
+    const auto add = [](Index i, int &running) {
+      if (i == 70)
+        throw weft::Error("from the term");
+      ++running;
+    };
+    EXPECT_EQ(error_of([&] {
+                parallel<rt::LoopTraits{}>({}, upto(100),
+                                           rt::reducers(rt::scan(rt::op::Sum{}, total)), add, add);
+              }),
+              "from the term");
+  });
+}
+
+TEST(CpuLoops, AnEndlessLoopThrows) {
+  const auto endless = rt::space(rt::axis<rt::Compare::less>(0, 5, 0));
+  EXPECT_THAT(error_of([&] { parallel({}, endless, rt::reducers(), [](int) {}); }),
+              HasSubstr("kernels.cpp:7: the loop never ends"));
+}
+
+} // namespace
