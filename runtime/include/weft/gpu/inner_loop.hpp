@@ -1,0 +1,170 @@
+// `threads` and `lanes` loops. Adjacent workers take adjacent iterations, which coalesces their
+// accesses and evens out most uneven loops, so `dynamic` changes nothing here.
+#ifndef WEFT_GPU_INNER_LOOP_HPP
+#define WEFT_GPU_INNER_LOOP_HPP
+
+#include <weft/core/reducers.hpp>
+#include <weft/core/space.hpp>
+#include <weft/gpu/group.hpp>
+#include <weft/gpu/tuning.hpp>
+
+#include <type_traits>
+
+namespace weft::detail {
+
+/// Stands for the array `T`, of which each member of a team only ever names its own row.
+template <class T> struct RegisterRows {
+  std::remove_extent_t<T> row;
+
+  WEFT_GPU_INLINE auto &operator[](Index /*own*/) { return row; }
+  WEFT_GPU_INLINE const auto &operator[](Index /*own*/) const { return row; }
+};
+
+namespace gpu {
+
+/// Those who share an inner loop. A worker is `spacing` adjacent members, which act as one.
+template <class Members> struct Workers {
+  Members members;
+  int spacing;
+  int rank;
+  int count;
+};
+
+/// Iteration `k`. Constant extents turn the divisions into shifts and multiplications.
+template <class Space> WEFT_GPU_INLINE Point<Space::rank> inner_point(const Space &space, Index k) {
+  if (Space::rank == 1 || space.size() > Index{UINT32_MAX})
+    return space.point(k);
+  const auto extents = space.extents();
+  Point<Space::rank> point;
+  auto rest = unsigned(k);
+  for (int d = Space::rank - 1; d > 0; --d) {
+    point.along[d] = rest % unsigned(extents.along[d]);
+    rest /= unsigned(extents.along[d]);
+  }
+  point.along[0] = rest;
+  return point;
+}
+
+template <class Space, class Reducers> class InnerLoop {
+  using Partial = typename Reducers::Partial;
+  using Running = typename Reducers::Running;
+
+public:
+  WEFT_GPU_INLINE InnerLoop(const Space &space, const Reducers &reducers)
+      : space_(space), reducers_(reducers), views_(reducers.view_targets(Sharing::team)) {
+    if (space.size() == endless)
+      trap();
+    reducers.start(partial_);
+  }
+
+  template <LoopTraits Traits, class Members, class Body>
+  WEFT_GPU_INLINE void run(const Workers<Members> &workers, Body &body) {
+    if constexpr (Traits.register_rows > 0) {
+      if (workers.rank < Traits.register_rows)
+        batch<1>(workers.rank, workers.count, body);
+    } else {
+      constexpr int most = tuning::inner_batch(Traits);
+      const Index size = space_.size();
+      const int stride = workers.count;
+      Index k = workers.rank;
+      WEFT_UNROLL(1)
+      for (; k + (most - 1) * stride < size; k += most * stride)
+        batch<most>(k, stride, body);
+      if constexpr (most > tuning::short_inner_batch) {
+        if (k + (most / 2 - 1) * stride < size) {
+          batch<most / 2>(k, stride, body);
+          k += most / 2 * stride;
+        }
+      }
+      if constexpr (most > 1) {
+        WEFT_UNROLL(1)
+        for (; k < size; k += stride)
+          batch<1>(k, stride, body);
+      }
+    }
+    finish(workers);
+  }
+
+  /// A scan, in rounds of one iteration for each worker.
+  template <LoopTraits Traits, class Members, class Body, class Term>
+  WEFT_GPU_INLINE void run(const Workers<Members> &workers, Body &body, Term &term) {
+    const auto join = [&](Running &into, const Running &from) { reducers_.join_scan(into, from); };
+    Running identity;
+    Running carried;
+    reducers_.start_scan(identity);
+    reducers_.seed_scan(carried);
+    for (Index first = 0; first < space_.size(); first += workers.count) {
+      const Index k = first + workers.rank;
+      const bool active = k < space_.size();
+      const auto point = inner_point(space_, k);
+      Running before = identity;
+      if (active)
+        call(point, k, before, term);
+      const Running round = workers.members.exclusive_scan(before, identity, join, workers.spacing);
+      Running running = carried;
+      join(running, before);
+      if (active)
+        call(point, k, running, body);
+      join(carried, round);
+    }
+    reducers_.finish_scan(carried);
+    finish(workers);
+  }
+
+private:
+  template <class F>
+  WEFT_GPU_INLINE void call(const Point<Space::rank> &point, Index k, Running &running, F &f) {
+    reducers_.call(partial_, running, views_, k, [&](auto &...parameters) WEFT_INLINE_LAMBDA {
+      space_.call(point, f, parameters...);
+    });
+  }
+
+  /// Straight-line code, so that the loads of all `Count` iterations can be in flight at once.
+  template <int Count, class Body> WEFT_GPU_INLINE void batch(Index first, int stride, Body &body) {
+    Point<Space::rank> points[Count];
+    WEFT_UNROLL(Count)
+    for (int i = 0; i < Count; ++i)
+      points[i] = inner_point(space_, first + i * stride);
+    Running none;
+    WEFT_UNROLL(Count)
+    for (int i = 0; i < Count; ++i)
+      call(points[i], first + i * stride, none, body);
+  }
+
+  template <class Members> WEFT_GPU_INLINE void finish(const Workers<Members> &workers) {
+    if constexpr (Reducers::has_partial) {
+      workers.members.reduce(
+          partial_, [&](Partial &into, const Partial &from) { reducers_.join(into, from); },
+          workers.spacing);
+      reducers_.finish(partial_);
+    }
+  }
+
+  const Space &space_;
+  const Reducers &reducers_;
+  typename Reducers::Views views_;
+  Partial partial_;
+};
+
+template <LoopTraits Traits, class Space, class Reducers, class... Parts>
+WEFT_GPU_INLINE void threads_loop(Index /*chunk*/, const Space &space, const Reducers &reducers,
+                                  Parts &...parts) {
+  const Cohort team = Group<Level::team>::members();
+  const auto workers =
+      Traits.has_lanes ? Workers<Cohort>{team, int(blockDim.x), int(threadIdx.y), int(blockDim.y)}
+                       : Workers<Cohort>{team, 1, team.rank(), team.size()};
+  InnerLoop<Space, Reducers>(space, reducers).template run<Traits>(workers, parts...);
+}
+
+template <LoopTraits Traits, class Space, class Reducers, class... Parts>
+WEFT_GPU_INLINE void lanes_loop(Index /*chunk*/, const Space &space, const Reducers &reducers,
+                                Parts &...parts) {
+  const Warp lanes = Group<Level::thread>::members();
+  InnerLoop<Space, Reducers>(space, reducers)
+      .template run<Traits>(Workers<Warp>{lanes, 1, lanes.rank(), lanes.size()}, parts...);
+}
+
+} // namespace gpu
+} // namespace weft::detail
+
+#endif

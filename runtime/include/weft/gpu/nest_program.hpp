@@ -1,0 +1,138 @@
+// A collapsed `parallel` nest. Each thread runs a strip along the outermost axis, so a stencil
+// finds some neighbours in registers; each block covers a tile of the two innermost axes, so it
+// finds the others in the first-level cache.
+#ifndef WEFT_GPU_NEST_PROGRAM_HPP
+#define WEFT_GPU_NEST_PROGRAM_HPP
+
+#include <weft/gpu/numbering.hpp>
+#include <weft/gpu/worker.hpp>
+
+namespace weft::detail::gpu {
+
+template <class Job> class NestProgram {
+  static constexpr LoopTraits traits = Job::Kernel::traits();
+  static constexpr int rank = Job::Space::rank;
+  static constexpr int x = rank - 1;
+  static constexpr int y = rank - 2;
+
+  /// Strips and tiles take a thread through its iterations out of order.
+  static constexpr bool may_reorder =
+      !Job::Reducers::ascending && !Job::owns_memory && !traits.dynamic;
+  static constexpr int strip = may_reorder ? tuning::copies_of_body(traits, tuning::nest_strip) : 1;
+  static constexpr bool has_fast_strips = strip > 1 || Job::gains_from_fast;
+
+public:
+  static constexpr int most_threads = tuning::flat_block_threads(traits, Job::reduces);
+  static constexpr int fewest_blocks =
+      Job::is_light ? tuning::light_resident_threads / most_threads : 0;
+
+  explicit NestProgram(const Job &job) : job_(job) {}
+
+  void prepare(const DeviceBinder &binder, const LaunchOptions & /*options*/, LaunchPlan &plan) {
+    const Index size = job_.space.size();
+    const int threads = plan.most_threads() < most_threads ? plan.most_threads() : most_threads;
+    plan.set_block({unsigned(threads), 1, 1}, 0, size);
+
+    Point<rank> cells = job_.space.extents();
+    if (fills_device(size))
+      strip_length_ = cells.along[0] < strip ? int(cells.along[0]) : strip;
+    fast_ = has_fast_strips && job_.may_run_fast(binder, plan);
+    if constexpr (may_reorder)
+      choose_tile(cells.along[x], rank > 2 ? cells.along[y] : 1);
+    cells.along[0] = divide_up(cells.along[0], strip_length_);
+    cells.along[y] = divide_up(cells.along[y], Index{1} << tile_.height_bits);
+    cells.along[x] = divide_up(cells.along[x] + lead_, Index{1} << tile_.width_bits);
+    cells_ = Numbering<rank>(cells);
+    slots_ = Index{1} << (tile_.width_bits + tile_.height_bits);
+    for (const Index count : cells.along)
+      slots_ *= count;
+
+    plan.set_grid(divide_up(slots_, threads), Job::reduces ? tuning::reduction_waves(traits) : 0);
+    job_.memory = plan.allocate();
+  }
+
+  WEFT_GPU_INLINE void run() const {
+    const Cohort block = flat_block<Job::owns_memory ? 0 : most_threads>();
+    Worker<Job> worker(job_, block);
+    const Point<rank> extents = job_.space.extents();
+    WEFT_UNROLL(1)
+    for (Index slot = Index{blockIdx.x} * block.size() + block.rank(); slot < slots_;
+         slot += Index{gridDim.x} * block.size()) {
+      const Point<rank> point = start_of(slot);
+      if (point.along[x] >= 0 && point.along[x] < extents.along[x] &&
+          point.along[y] < extents.along[y])
+        run_strip(worker, point, slot, extents.along[0] - point.along[0]);
+    }
+    worker.finish();
+  }
+
+private:
+  /// Takes the best tile that leaves few threads idle; with none, threads simply take consecutive
+  /// iterations. A tile starts where the counter is a multiple of its width, if it can, because
+  /// that is where rows tend to be aligned.
+  void choose_tile(Index width, Index height) {
+    const auto &axis = job_.space.innermost();
+    for (const tuning::NestTile tile : tuning::nest_tiles) {
+      const Index columns = Index{1} << tile.width_bits;
+      const Index rows = Index{1} << tile.height_bits;
+      for (const Index lead : {axis.unit_step ? Index(axis.first) & (columns - 1) : 0, Index{0}}) {
+        const Index covered =
+            divide_up(width + lead, columns) * columns * divide_up(height, rows) * rows;
+        if (columns * rows <= most_threads &&
+            covered - width * height <= covered / tuning::nest_idle_ratio) {
+          tile_ = tile;
+          lead_ = int(lead);
+          return;
+        }
+      }
+    }
+  }
+
+  WEFT_GPU_INLINE Point<rank> start_of(Index slot) const {
+    if constexpr (!may_reorder)
+      return cells_.point(slot);
+    const auto [width_bits, height_bits] = tile_;
+    Point<rank> point = cells_.point(slot >> (width_bits + height_bits));
+    const int column = int(slot) & ((1 << width_bits) - 1);
+    const int row = int(slot) >> width_bits & ((1 << height_bits) - 1);
+    point.along[0] *= strip_length_;
+    if constexpr (rank > 2)
+      point.along[y] = (point.along[y] << height_bits) + row;
+    point.along[x] = (point.along[x] << width_bits) + (column - lead_);
+    return point;
+  }
+
+  /// `slot` is the number of the iteration whenever a reducer cares.
+  WEFT_GPU_INLINE void run_strip(Worker<Job> &worker, Point<rank> point, Index slot,
+                                 Index left) const {
+    typename Job::Reducers::Running none;
+    const int length = left < strip_length_ ? int(left) : strip_length_;
+    if constexpr (has_fast_strips) {
+      if (fast_ && (strip == 1 || length == strip)) {
+        job_.space.call(point, [&](auto outermost, auto... inner) WEFT_INLINE_LAMBDA {
+          WEFT_UNROLL(strip)
+          for (int i = 0; i < strip; ++i)
+            worker.run(Fast{}, slot, none, job_.space.template axis<0>().after(outermost, i),
+                       inner...);
+        });
+        return;
+      }
+    }
+    WEFT_UNROLL(1)
+    for (int i = 0; i < (strip == 1 ? 1 : length); ++i, ++point.along[0])
+      worker.template run_at<Plain>(point, slot, none);
+  }
+
+  Job job_;
+  /// A cell is a strip of a tile, and a slot is one thread's part of a cell.
+  Numbering<rank> cells_;
+  Index slots_ = 0;
+  tuning::NestTile tile_{0, 0};
+  int lead_ = 0;
+  int strip_length_ = 1;
+  bool fast_ = false;
+};
+
+} // namespace weft::detail::gpu
+
+#endif

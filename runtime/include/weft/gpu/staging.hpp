@@ -1,0 +1,186 @@
+// Moves the staged elements of several consecutive iterations between memory and registers, with
+// the widest accesses that their sizes allow.
+#ifndef WEFT_GPU_STAGING_HPP
+#define WEFT_GPU_STAGING_HPP
+
+#include <weft/core/captures.hpp>
+#include <weft/core/reducer_base.hpp>
+#include <weft/gpu/intrinsics.hpp>
+#include <weft/gpu/tuning.hpp>
+
+namespace weft::detail::gpu {
+
+/// The size of a capture's element if it goes through registers, or 0.
+template <class Image> inline constexpr std::size_t staged_bytes = 0;
+template <class T, class Size, Access Mode, class Layout>
+  requires(sizeof(T) <= tuning::largest_staged_element && !std::is_volatile_v<T>)
+inline constexpr std::size_t staged_bytes<StagedImage<T, Size, Mode, Layout>> = sizeof(T);
+
+/// The type of one access of that many bytes.
+template <std::size_t Bytes>
+using Word = std::conditional_t<
+    Bytes == 16, uint4,
+    std::conditional_t<
+        Bytes == 8, uint2,
+        std::conditional_t<Bytes == 4, std::uint32_t,
+                           std::conditional_t<Bytes == 2, std::uint16_t, std::uint8_t>>>>;
+
+/// One capture's elements for `Width` iterations.
+template <class Image, int Width, bool = (staged_bytes<Image> > 0)> struct Pack {
+  static bool is_aligned(const Image & /*image*/, Index /*counter*/, int /*words*/) { return true; }
+  WEFT_GPU_INLINE void load(const Image & /*image*/, Index /*counter*/) {}
+  WEFT_GPU_INLINE void store(const Image & /*image*/, Index /*counter*/) const {}
+  WEFT_GPU_INLINE auto *element(const Image &image, Index counter, int offset) {
+    if constexpr (is_staged<Image>)
+      return image.view.data + counter + offset;
+    else
+      return &image;
+  }
+};
+
+template <class Image, int Width> struct Pack<Image, Width, true> {
+  using T = std::remove_const_t<typename Image::Value>;
+  static constexpr std::size_t bytes = Width * sizeof(T);
+  static constexpr std::size_t word_bytes =
+      bytes % tuning::vector_bytes == 0 ? tuning::vector_bytes : bytes & (~bytes + 1);
+  static constexpr int word_count = bytes / word_bytes;
+
+  Stored<T> elements[Width];
+
+  static bool is_aligned(const Image &image, Index counter, int words) {
+    return (reinterpret_cast<std::uintptr_t>(image.view.data) + counter * sizeof(T)) %
+               (words * word_bytes) ==
+           0;
+  }
+
+  WEFT_GPU_INLINE void load(const Image &image, Index counter) {
+    if constexpr (Image::access != Access::write) {
+      Word<word_bytes> words[word_count];
+      WEFT_UNROLL(word_count)
+      for (int w = 0; w < word_count; ++w)
+        words[w] = reinterpret_cast<const Word<word_bytes> *>(image.view.data + counter)[w];
+      __builtin_memcpy(static_cast<void *>(elements), words, bytes);
+    }
+  }
+
+  WEFT_GPU_INLINE void store(const Image &image, Index counter) const {
+    if constexpr (Image::access != Access::read) {
+      Word<word_bytes> words[word_count];
+      __builtin_memcpy(static_cast<void *>(words), elements, bytes);
+      WEFT_UNROLL(word_count)
+      for (int w = 0; w < word_count; ++w)
+        reinterpret_cast<Word<word_bytes> *>(image.view.data + counter)[w] = words[w];
+    }
+  }
+
+  WEFT_GPU_INLINE T *element(const Image & /*image*/, Index /*counter*/, int offset) {
+    return &elements[offset].value;
+  }
+};
+
+template <class Image> struct StagedSizes;
+
+template <class... Images> struct StagedSizes<Tuple<Images...>> {
+private:
+  template <class Image> static constexpr std::size_t loaded_bytes() {
+    if constexpr (is_staged<Image>)
+      return Image::access == Access::write ? 0 : staged_bytes<Image>;
+    else
+      return 0;
+  }
+
+public:
+  /// For one iteration: the bytes of all staged elements, and of those that are loaded.
+  static constexpr std::size_t all = (std::size_t{0} + ... + staged_bytes<Images>);
+  static constexpr std::size_t loaded = (std::size_t{0} + ... + loaded_bytes<Images>());
+
+  /// The iterations whose largest elements fill one access, so that a warp's accesses to every
+  /// capture leave no gaps.
+  static constexpr int width = [] {
+    int count = all > 0 ? tuning::vector_bytes : 1;
+    while (count > 1 && ((count * staged_bytes<Images> > tuning::vector_bytes) || ...))
+      count /= 2;
+    return count;
+  }();
+};
+
+/// Whole tiles of iterations, which begin after the first `head`.
+struct Tiles {
+  int head = 0;
+  Index count = 0;
+};
+
+template <class Positions, int Width, class... Images> class StageOf;
+
+/// The staged elements of the `Width` iterations from one value of the counter.
+template <std::size_t... I, int Width, class... Images>
+class StageOf<std::index_sequence<I...>, Width, Images...> {
+  using Image = Tuple<Images...>;
+
+public:
+  /// The variant of the kernel for one of those iterations.
+  struct Variant {
+    static constexpr bool read_only = true;
+    static constexpr bool narrow = true;
+
+    StageOf &stage;
+    Index counter;
+    int offset;
+
+    template <std::size_t At, class Capture>
+    WEFT_GPU_INLINE auto *element(const Capture &capture) const {
+      return part<At>(stage.packs_).element(capture, counter, offset);
+    }
+  };
+
+  /// The tiles of `tile_size` iterations in which all accesses are aligned. There are none if the
+  /// axis cannot be staged.
+  template <class Axis>
+  static Tiles tiles(const DeviceBinder &binder, const Image &image, const Axis &axis,
+                     int tile_size) {
+    const auto first = Index(axis.first);
+    if (StagedSizes<Image>::all > 0 &&
+        !(axis.consecutive() && can_stage(binder, image, first, axis.size())))
+      return {};
+    // Tiles that start on a cache line touch the fewest lines.
+    Tiles found;
+    for (int head = 0; head < Width * tuning::vectors_in_line && head + tile_size <= axis.size();
+         ++head) {
+      if (!(Pack<Images, Width>::is_aligned(part<I>(image), first + head, 1) && ...))
+        continue;
+      const bool on_line =
+          (Pack<Images, Width>::is_aligned(part<I>(image), first + head, tuning::vectors_in_line) &&
+           ...);
+      if (on_line || found.count == 0)
+        found = {head, (axis.size() - head) / tile_size};
+      if (on_line)
+        break;
+    }
+    return found;
+  }
+
+  WEFT_GPU_INLINE void load([[maybe_unused]] const Image &image, [[maybe_unused]] Index counter) {
+    (part<I>(packs_).load(part<I>(image), counter), ...);
+  }
+
+  WEFT_GPU_INLINE void store([[maybe_unused]] const Image &image,
+                             [[maybe_unused]] Index counter) const {
+    (part<I>(packs_).store(part<I>(image), counter), ...);
+  }
+
+  WEFT_GPU_INLINE Variant variant(Index counter, int offset) { return {*this, counter, offset}; }
+
+private:
+  Tuple<Pack<Images, Width>...> packs_;
+};
+
+template <class Image, int Width> struct StageFor;
+template <class... Images, int Width> struct StageFor<Tuple<Images...>, Width> {
+  using Type = StageOf<std::index_sequence_for<Images...>, Width, Images...>;
+};
+
+template <class Image, int Width> using Stage = typename StageFor<Image, Width>::Type;
+
+} // namespace weft::detail::gpu
+
+#endif

@@ -1,0 +1,123 @@
+// The numbers that make kernels fast rather than right. They were measured on an H100.
+#ifndef WEFT_GPU_TUNING_HPP
+#define WEFT_GPU_TUNING_HPP
+
+#include <weft/core/loop.hpp>
+
+namespace weft::detail::gpu::tuning {
+
+/// The widest load or store.
+inline constexpr int vector_bytes = 16;
+inline constexpr int vectors_in_line = 8;
+/// Larger elements are not worth keeping in registers.
+inline constexpr std::size_t largest_staged_element = 64;
+/// Larger private values of reducers live in device memory.
+inline constexpr std::size_t largest_partial_in_registers = 256;
+
+/// How many copies of a body may stand in a row, up to `most`. A heavy body hides its own latency,
+/// and copies of it would cost registers and build time.
+constexpr int copies_of_body(const LoopTraits &traits, int most) {
+  constexpr int operations_in_a_row = 640;
+  if (traits.cost == 0 || traits.prints || traits.takes_tokens)
+    return 1;
+  while (most > 1 && traits.cost > operations_in_a_row / most)
+    most /= 2;
+  return most;
+}
+
+/// A body whose time goes to memory rather than to arithmetic.
+constexpr bool is_light(const LoopTraits &traits) { return copies_of_body(traits, 16) == 16; }
+
+/// Reducers and scans with more state than this need many registers, however light the body.
+inline constexpr std::size_t light_partial_bytes = 32;
+inline constexpr std::size_t light_running_bytes = 8;
+
+// Parallel loops.
+
+/// A light body gets no more registers than leave room for this many threads on a multiprocessor.
+inline constexpr int light_resident_threads = 1024;
+
+constexpr int flat_block_threads(const LoopTraits &traits, bool reduces) {
+  if (traits.dynamic)
+    return 64;
+  if (!is_light(traits))
+    return 128;
+  return reduces ? 512 : 256;
+}
+
+/// The accesses to each array that one thread has in flight, if each covers `bytes` of all arrays.
+constexpr int line_steps(bool reduces, std::size_t bytes) {
+  if (reduces)
+    return 4;
+  return bytes >= 32 ? 1 : bytes >= 16 ? 2 : 4;
+}
+
+/// The consecutive iterations of the outermost loop that one thread runs.
+inline constexpr int nest_strip = 8;
+
+/// A block's tile over the two innermost loops, as powers of two, best first.
+struct NestTile {
+  int width_bits;
+  int height_bits;
+};
+inline constexpr NestTile nest_tiles[] = {{6, 2}, {5, 3}, {5, 2}, {5, 0}};
+/// A tile is used if it leaves at most one in this many threads idle.
+inline constexpr int nest_idle_ratio = 12;
+
+/// Blocks that each end with a reduction: how many times they may fill the device.
+constexpr int reduction_waves(const LoopTraits &traits) {
+  return traits.dynamic ? 32 : is_light(traits) ? 1 : 8;
+}
+
+// Scans.
+
+inline constexpr int scan_block_threads = 256;
+inline constexpr int scan_resident_threads = 1024;
+
+/// The accesses to each array that one thread makes for a tile. It keeps `bytes` in registers for
+/// each while the tile waits for its prefix.
+constexpr int scan_rows(std::size_t bytes) {
+  constexpr std::size_t kept_bytes = 160;
+  constexpr std::size_t most = 16;
+  return int(bytes >= kept_bytes ? 1 : kept_bytes / bytes < most ? kept_bytes / bytes : most);
+}
+
+// Whole-array reductions.
+
+/// A container this small always gets a copy in each block's shared memory.
+inline constexpr std::size_t small_container_bytes = 8192;
+/// A larger one gets them if the loop has an iteration for every so many bytes of the copies.
+inline constexpr std::size_t copy_bytes_per_iteration = 8;
+
+// Teams and lanes.
+
+/// Inner loops run in batches of up to twice this many iterations.
+inline constexpr int short_inner_batch = 4;
+
+constexpr int inner_batch(const LoopTraits &traits) {
+  constexpr int cheap = 8;
+  if (traits.has_lanes || traits.has_scratch)
+    return 1;
+  return copies_of_body(traits, traits.cost <= cheap ? 2 * short_inner_batch : short_inner_batch);
+}
+
+/// The iterations of an inner loop that each worker should get when there are enough groups.
+inline constexpr int trips_per_lane = 4;
+inline constexpr int trips_per_thread = 8;
+/// Fewer adjacent lanes than this waste memory bandwidth.
+inline constexpr int fewest_coalescing_lanes = 4;
+/// The sizes for inner loops of unknown length, and for `spmd` blocks.
+inline constexpr int default_lanes = 8;
+inline constexpr int default_spmd_threads = 128;
+/// Up to this many iterations, a team of one warp gains more from its cheap barriers than it loses.
+inline constexpr Index most_trips_for_one_warp = 2048;
+
+constexpr int group_block_threads(const LoopTraits &traits) { return traits.dynamic ? 64 : 256; }
+
+/// Device memory for private values and for scratch, unless a single group needs more.
+inline constexpr std::size_t private_memory_budget = std::size_t{256} << 20;
+inline constexpr std::size_t scratch_memory_budget = std::size_t{1} << 30;
+
+} // namespace weft::detail::gpu::tuning
+
+#endif

@@ -1,0 +1,213 @@
+#include <weft/gpu/group_plan.hpp>
+
+#include "cpu/machine.hpp"
+
+#include <weft/core/scratch_plan.hpp>
+#include <weft/gpu/tuning.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+namespace weft::detail::gpu {
+namespace {
+
+constexpr std::size_t least_alignment = 16;
+constexpr int most_teams_in_block = 64;
+
+std::size_t aligned(std::size_t bytes, std::size_t unit) {
+  return (bytes + unit - 1) / unit * unit;
+}
+
+/// No variable is smaller than its alignment.
+std::size_t alignment_for(std::size_t bytes) {
+  return std::clamp(std::bit_floor(bytes), least_alignment, std::size_t{block_header_bytes});
+}
+
+std::size_t padded(std::size_t bytes) { return aligned(bytes, alignment_for(bytes)); }
+
+std::size_t far_bytes(const GroupRequest &request, Level level) {
+  // More than any device has, and small enough for the sums below not to overflow.
+  constexpr std::size_t most = std::size_t{1} << 50;
+  const SharedBytes &fixed =
+      level == Level::team ? request.traits.team_bytes : request.traits.thread_bytes;
+  const ScratchPlan *plan = request.options.scratch;
+  return std::min(plan != nullptr ? plan->far_bytes(level) : fixed.far, most);
+}
+
+/// The least power of two from `count` up, but no more than `most`.
+int power_of_two(Index count, int most) {
+  return int(std::min(std::bit_ceil(std::uint64_t(std::clamp<Index>(count, 1, most))),
+                      std::bit_floor(std::uint64_t(most))));
+}
+
+class BlockChooser {
+public:
+  BlockChooser(const GroupRequest &request, const device::Properties &device)
+      : request_(request), traits_(request.traits), options_(request.options), device_(device) {}
+
+  device::Dimensions choose() {
+    // A lane that holds a token could not go on while its neighbour waits for one.
+    if (traits_.takes_tokens && !request_.independent_lanes)
+      return {};
+    lanes_ = usual_lanes();
+    if (request_.level == Level::thread) {
+      add_lanes_for_idle_device();
+      return {unsigned(lanes_), unsigned(groups_in_block(lanes_)), 1};
+    }
+    if (traits_.register_rows > 0)
+      return {unsigned(lanes_), unsigned((traits_.register_rows + lanes_ - 1) / lanes_), 1};
+    threads_ = team_threads();
+    while (threads_ > 1 && !block_fits(request_, shape(1)))
+      threads_ = int(std::bit_ceil(unsigned(threads_)) / 2);
+    add_lanes_for_idle_device();
+    const bool shares_warps =
+        members() <= device_.warp_size && std::has_single_bit(unsigned(members()));
+    return shape(shares_warps ? std::min(groups_in_block(members()), most_teams_in_block) : 1);
+  }
+
+private:
+  [[nodiscard]] int members() const { return lanes_ * threads_; }
+  [[nodiscard]] bool lanes_are_free() const { return traits_.has_lanes && !traits_.has_spmd; }
+  [[nodiscard]] int most_lanes() const {
+    return std::min(device_.warp_size, request_.most_threads / threads_);
+  }
+
+  [[nodiscard]] device::Dimensions shape(int groups) const {
+    if (request_.level == Level::thread)
+      return {unsigned(lanes_), unsigned(groups), 1};
+    return {unsigned(lanes_), unsigned(threads_), unsigned(groups)};
+  }
+
+  [[nodiscard]] bool device_has_room() const {
+    const Index resident = Index{device_.multiprocessors} * device_.threads_per_multiprocessor;
+    return request_.iterations <= resident / (2 * Index{members()});
+  }
+
+  [[nodiscard]] int usual_lanes() const {
+    if (!lanes_are_free())
+      return 1;
+    const Index trips = options_.lanes_trips;
+    if (options_.lanes > 0 || trips <= 0)
+      return power_of_two(options_.lanes > 0 ? options_.lanes : tuning::default_lanes,
+                          most_lanes());
+    const Index coalescing = std::min<Index>(trips, tuning::fewest_coalescing_lanes);
+    // Rounding to the nearest power of two keeps a guessed length from doubling the lanes.
+    return power_of_two(std::max(coalescing, trips / tuning::trips_per_lane * 3 / 4), most_lanes());
+  }
+
+  void add_lanes_for_idle_device() {
+    const Index trips = options_.lanes_trips;
+    while (lanes_are_free() && options_.lanes <= 0 && 2 * lanes_ <= most_lanes() &&
+           device_has_room() && (trips <= 0 || lanes_ < trips))
+      lanes_ *= 2;
+  }
+
+  int team_threads() {
+    static const int forced =
+        cpu::number_from_environment("WEFT_TEAM_SIZE", 1, std::numeric_limits<int>::max());
+    if (!traits_.has_threads && !traits_.has_spmd)
+      return 1;
+    const int most = request_.most_threads / lanes_;
+    if (const Index hint = forced > 0 ? forced : options_.team_size; hint > 0)
+      return int(std::min<Index>(hint, most));
+
+    const Index trips = options_.threads_trips;
+    threads_ = power_of_two(usual_threads(), most);
+    while (2 * threads_ <= most && (trips <= 0 || threads_ < trips) &&
+           (device_has_room() || starved_by_memory()))
+      threads_ *= 2;
+    return threads_;
+  }
+
+  /// The size of a team when there are teams enough to fill the device.
+  [[nodiscard]] Index usual_threads() const {
+    const Index trips = options_.threads_trips;
+    const Index one_warp = device_.warp_size / lanes_;
+    if (traits_.has_spmd && trips <= 0)
+      return tuning::default_spmd_threads;
+    if (trips <= 0)
+      return one_warp;
+    const Index coalescing = std::min<Index>(trips, tuning::fewest_coalescing_lanes);
+    const Index wanted = std::max(coalescing, trips / tuning::trips_per_thread);
+    const bool stays_in_warp = trips <= tuning::most_trips_for_one_warp && team_bytes() == 0;
+    return std::min<Index>(wanted,
+                           stays_in_warp ? one_warp : tuning::group_block_threads({}) / lanes_);
+  }
+
+  [[nodiscard]] std::size_t team_bytes() const {
+    const std::size_t all = traits_.team_bytes.near + far_bytes(request_, Level::team);
+    return all <= request_.most_shared_bytes ? all : traits_.team_bytes.near;
+  }
+
+  /// So few teams fit on a multiprocessor that it could run twice as many threads.
+  [[nodiscard]] bool starved_by_memory() const {
+    return team_bytes() > 0 &&
+           device_.shared_bytes_per_multiprocessor / team_bytes() * members() * 2 <=
+               std::size_t(device_.threads_per_multiprocessor);
+  }
+
+  /// Smaller blocks spread a short loop over all multiprocessors, and keep more scratch on chip.
+  [[nodiscard]] int groups_in_block(int group_size) const {
+    const int threads = std::min(tuning::group_block_threads(traits_), request_.most_threads);
+    const int in_warp = std::max(device_.warp_size / group_size, 1);
+    const int fewest_on_chip = request_.level == Level::team ? 1 : in_warp;
+    const bool may_stay_on_chip = lay_out(request_, shape(fewest_on_chip)).device_bytes == 0;
+    int groups = power_of_two(threads / group_size, threads);
+    while (groups > in_warp && request_.iterations < Index{groups} * device_.multiprocessors)
+      groups /= 2;
+    while (groups > 1 && (!block_fits(request_, shape(groups)) ||
+                          (may_stay_on_chip && lay_out(request_, shape(groups)).device_bytes > 0)))
+      groups /= 2;
+    return groups;
+  }
+
+  const GroupRequest &request_;
+  const LoopTraits &traits_;
+  const LaunchOptions &options_;
+  const device::Properties &device_;
+  int lanes_ = 1;
+  int threads_ = 1;
+};
+
+} // namespace
+
+device::Dimensions choose_block(const GroupRequest &request, const device::Properties &device) {
+  return BlockChooser(request, device).choose();
+}
+
+bool block_fits(const GroupRequest &request, device::Dimensions block) {
+  const GroupLayout layout = lay_out(request, block);
+  return layout.shared_bytes <= request.most_shared_bytes &&
+         (layout.device_bytes <= tuning::scratch_memory_budget ||
+          (layout.thread.far_stride == 0 && block.z == 1));
+}
+
+GroupLayout lay_out(const GroupRequest &request, device::Dimensions block) {
+  GroupLayout layout;
+  std::size_t on_chip = block_header_bytes;
+  const auto place_near = [&](LevelLayout &level, std::size_t bytes, std::size_t groups) {
+    level.near_offset = unsigned(on_chip);
+    level.near_stride = unsigned(padded(bytes));
+    on_chip += aligned(groups * level.near_stride, block_header_bytes);
+  };
+  const auto place_far = [&](LevelLayout &level, std::size_t bytes, std::size_t groups) {
+    level.far_stride = padded(bytes);
+    const std::size_t all = aligned(groups * level.far_stride, block_header_bytes);
+    level.far_on_chip = on_chip + all <= request.most_shared_bytes;
+    std::size_t &used = level.far_on_chip ? on_chip : layout.device_bytes;
+    level.far_offset = used;
+    used += all;
+  };
+  const std::size_t threads = std::size_t{block.y} * block.z;
+  place_near(layout.team, request.traits.team_bytes.near, block.z);
+  place_near(layout.thread, request.traits.thread_bytes.near, threads);
+  place_far(layout.team, far_bytes(request, Level::team), block.z);
+  place_far(layout.thread, far_bytes(request, Level::thread), threads);
+  const bool has_memory = on_chip > block_header_bytes || layout.device_bytes > 0;
+  // An empty Scratch still looks its address up.
+  layout.shared_bytes = has_memory || request.options.scratch != nullptr ? on_chip : 0;
+  return layout;
+}
+
+} // namespace weft::detail::gpu

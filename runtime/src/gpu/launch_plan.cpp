@@ -1,0 +1,186 @@
+#include <weft/gpu/launch_plan.hpp>
+
+#include <weft/core/scratch_plan.hpp>
+#include <weft/core/spin_wait.hpp>
+#include <weft/error.hpp>
+#include <weft/gpu/tuning.hpp>
+
+#include <algorithm>
+#include <chrono>
+#include <cstring>
+#include <vector>
+
+namespace weft::detail::gpu {
+namespace {
+
+/// Enough for any type, and a whole number of cache lines.
+constexpr std::size_t alignment = 256;
+
+std::size_t aligned(std::size_t bytes, std::size_t unit = alignment) {
+  return (bytes + unit - 1) / unit * unit;
+}
+
+std::size_t words_in(std::size_t bytes) { return (bytes + 3) / 4; }
+
+/// How many things of `bytes` each fit in the budget; at least one, and at most `most`.
+Index affordable(std::size_t budget, std::size_t bytes, Index most) {
+  return bytes == 0 ? most : std::clamp(Index(budget / bytes), Index{1}, most);
+}
+
+} // namespace
+
+Entry::Entry(const void *address)
+    : address_(address), attributes_(device::kernel_attributes(address)) {}
+
+Index Entry::resident_blocks(int threads, std::size_t shared_bytes) const {
+  constexpr int field_bits = 16;
+  const std::uint64_t question = std::uint64_t{shared_bytes} << field_bits | unsigned(threads);
+  std::uint64_t known = __atomic_load_n(&remembered_, __ATOMIC_RELAXED);
+  if (known >> field_bits != question) {
+    const int blocks = device::blocks_per_multiprocessor(address_, threads, shared_bytes);
+    known = question << field_bits | unsigned(std::max(blocks, 1));
+    __atomic_store_n(&remembered_, known, __ATOMIC_RELAXED);
+  }
+  return Index{std::uint16_t(known)} * device::properties().multiprocessors;
+}
+
+LaunchPlan::LaunchPlan(DeviceBinder &binder, const Entry &entry, const ReducerSizes &reducers)
+    : binder_(binder), entry_(entry), reducers_(reducers) {}
+
+std::size_t LaunchPlan::private_bytes_per_thread() const {
+  return reducers_.private_copy_bytes +
+         (reducers_.partials_in_memory ? reducers_.partial_bytes : 0);
+}
+
+int LaunchPlan::most_threads() const {
+  return int(affordable(tuning::private_memory_budget, private_bytes_per_thread(),
+                        entry_.attributes().threads_per_block));
+}
+
+std::size_t LaunchPlan::most_shared_bytes() const {
+  return device::properties().shared_bytes_opt_in -
+         aligned(entry_.attributes().static_shared_bytes);
+}
+
+void LaunchPlan::set_block(device::Dimensions block, std::size_t shared_bytes, Index iterations) {
+  block_ = block;
+  shared_bytes_ = shared_bytes;
+  if (reducers_.all_copy_bytes > 0 && reducers_.private_copy_bytes == 0) {
+    const std::size_t offset = aligned(shared_bytes);
+    const auto fits = [&](std::size_t bytes) { return offset + bytes <= most_shared_bytes(); };
+    const bool pays = reducers_.all_copy_bytes == reducers_.small_copy_bytes ||
+                      reducers_.all_copy_bytes / tuning::copy_bytes_per_iteration <=
+                          std::size_t(iterations / device::properties().multiprocessors);
+    memory_.copy_offset = unsigned(offset);
+    if (pays && fits(reducers_.all_copy_bytes)) {
+      memory_.copy_limit = SIZE_MAX;
+      shared_bytes_ = offset + reducers_.all_copy_bytes;
+    } else if (fits(reducers_.small_copy_bytes)) {
+      memory_.copy_limit = tuning::small_container_bytes;
+      shared_bytes_ = offset + reducers_.small_copy_bytes;
+    }
+  }
+  const std::size_t fixed = aligned(entry_.attributes().static_shared_bytes);
+  if (fixed + shared_bytes_ > device::properties().shared_bytes_per_block)
+    device::allow_shared_bytes(entry_.address(), most_shared_bytes());
+}
+
+bool LaunchPlan::containers_are_on_chip() const {
+  return reducers_.all_copy_bytes == 0 || memory_.copy_limit == SIZE_MAX;
+}
+
+void LaunchPlan::set_grid(Index wanted, int waves, std::size_t scratch_bytes_per_block) {
+  scratch_bytes_per_block_ = scratch_bytes_per_block;
+  // AMD counts a grid in threads, in 32 bits.
+  blocks_ = std::min(wanted, Index{INT32_MAX} / block_.x);
+  const std::size_t private_bytes = private_bytes_per_thread() * threads();
+  // A block that owns memory, or must merge copies of containers, should run for long.
+  if (private_bytes > 0 || scratch_bytes_per_block > 0 ||
+      (waves > 0 && reducers_.all_copy_bytes > tuning::small_container_bytes))
+    waves = 1;
+  if (waves > 0 && blocks_ > device::properties().multiprocessors)
+    blocks_ = std::min(blocks_, waves * entry_.resident_blocks(threads(), shared_bytes_));
+  blocks_ = affordable(tuning::private_memory_budget, private_bytes, blocks_);
+  blocks_ = affordable(tuning::scratch_memory_budget, scratch_bytes_per_block, blocks_);
+}
+
+LaunchMemory LaunchPlan::allocate(Index tiles, std::size_t mail_words, const ScratchPlan *scratch) {
+  for (;; blocks_ /= 2) {
+    const std::size_t workers = std::size_t(blocks_) * threads();
+    const std::size_t partials =
+        reducers_.partials_in_memory ? workers : std::size_t(std::max(tiles, blocks_));
+    const std::size_t copies_at = aligned(partials * reducers_.partial_bytes);
+    const std::size_t scratch_at = copies_at + aligned(workers * reducers_.private_copy_bytes);
+    const std::size_t bytes = scratch_at + blocks_ * scratch_bytes_per_block_;
+    if (bytes == 0)
+      break;
+    if (auto *workspace = static_cast<std::byte *>(binder_.try_workspace(bytes))) {
+      memory_.partials = workspace;
+      memory_.private_copies = workspace + copies_at;
+      memory_.scratch = workspace + scratch_at;
+      break;
+    }
+    if (blocks_ > 1 && bytes > copies_at)
+      continue;
+    if (scratch != nullptr && scratch_bytes_per_block_ > 0)
+      scratch->throw_out_of_memory(bytes);
+    fail(site(), "the device has no room for %zu bytes of private values and scratch", bytes);
+  }
+
+  auto *zeroed = static_cast<std::byte *>(
+      binder_.zeroed_workspace(alignment + mail_words * sizeof(std::uint64_t)));
+  memory_.counters = reinterpret_cast<Counters *>(zeroed);
+  memory_.mail = reinterpret_cast<std::uint64_t *>(zeroed + alignment);
+  memory_.tag = binder_.fresh_tag();
+  if (reducers_.returns_totals) {
+    const std::size_t bytes =
+        (words_in(reducers_.running_bytes) + words_in(reducers_.partial_bytes)) *
+        sizeof(std::uint64_t);
+    memory_.results = static_cast<std::uint64_t *>(binder_.result_slot(bytes));
+    std::memset(memory_.results, 0, bytes);
+  }
+  return memory_;
+}
+
+void LaunchPlan::start(const void *program, std::size_t bytes) {
+  const void *spilled = fits_in_parameters(bytes) ? nullptr : binder_.spill(program, bytes);
+  device::launch(entry_.address(), {unsigned(blocks_), 1, 1}, block_, shared_bytes_,
+                 spilled != nullptr ? static_cast<const void *>(&spilled) : program,
+                 binder_.stream());
+}
+
+const void *LaunchPlan::await_running() { return await(0, reducers_.running_bytes); }
+
+const void *LaunchPlan::await_partial() {
+  return await(words_in(reducers_.running_bytes), reducers_.partial_bytes);
+}
+
+const void *LaunchPlan::await(std::size_t first_word, std::size_t bytes) {
+  struct alignas(alignment) Line {
+    std::uint32_t word[alignment / 4];
+  };
+  thread_local std::vector<Line> received;
+  received.resize(std::max(received.size(), aligned(bytes) / alignment));
+
+  // A kernel that fails posts nothing. Asking the driver is slow, so it is done only now and then.
+  using Clock = std::chrono::steady_clock;
+  constexpr auto patience = std::chrono::milliseconds(2);
+  auto next_question = Clock::now() + patience;
+  bool ended = false;
+  for (std::size_t w = 0; w < words_in(bytes);) {
+    const std::uint64_t slot = __atomic_load_n(memory_.results + first_word + w, __ATOMIC_ACQUIRE);
+    if (slot >> 32 == memory_.tag) {
+      received[w / (alignment / 4)].word[w % (alignment / 4)] = std::uint32_t(slot);
+      ++w;
+    } else if (ended) {
+      fail(site(), "the kernel ended without its result");
+    } else if (Clock::now() >= next_question) {
+      ended = device::is_idle(binder_.stream());
+      yield_processor();
+      next_question = Clock::now() + patience;
+    }
+  }
+  return received.data();
+}
+
+} // namespace weft::detail::gpu
