@@ -1,0 +1,66 @@
+#include "core/transfer.hpp"
+
+#include <weft/core/profile.hpp>
+#include <weft/core/storage.hpp>
+
+#include <cstring>
+
+namespace weft::detail {
+namespace {
+
+struct Counter {
+  std::atomic<std::size_t> transfers{0};
+  std::atomic<std::size_t> bytes{0};
+
+  void add(std::size_t size) {
+    transfers.fetch_add(1, std::memory_order_relaxed);
+    bytes.fetch_add(size, std::memory_order_relaxed);
+  }
+};
+
+Counter uploads;
+Counter downloads;
+
+void transfer(Activity direction, void *to, const void *from, std::size_t bytes,
+              driver::Stream stream, const Site &site, bool wait) {
+  const ProfileScope profile(site, direction, bytes);
+  (direction == Activity::upload ? uploads : downloads).add(bytes);
+  driver::copy(to, from, bytes, stream);
+  if (wait)
+    driver::synchronize(stream);
+}
+
+} // namespace
+
+TransferCounts transfer_counts() {
+  return {uploads.transfers, downloads.transfers, uploads.bytes, downloads.bytes};
+}
+
+void upload(void *to, const void *from, std::size_t bytes, driver::Stream stream,
+            const Site &site) {
+  transfer(Activity::upload, to, from, bytes, stream, site, true);
+}
+
+void download(void *to, const void *from, std::size_t bytes, driver::Stream stream,
+              const Site &site) {
+  transfer(Activity::download, to, from, bytes, stream, site, true);
+}
+
+void UploadRing::upload(void *to, const void *from, std::size_t bytes, driver::Stream stream,
+                        const Site &site) {
+  constexpr std::size_t ring_bytes = std::size_t{1} << 20;
+  if (bytes > ring_bytes / 4) {
+    detail::upload(to, from, bytes, stream, site);
+    return;
+  }
+  char *const ring = static_cast<char *>(buffer_.reserve(ring_bytes, stream, site));
+  if (used_ + bytes > ring_bytes) {
+    driver::synchronize(stream);
+    used_ = 0;
+  }
+  std::memcpy(ring + used_, from, bytes);
+  transfer(Activity::upload, to, ring + used_, bytes, stream, site, false);
+  used_ += driver::round_up(bytes);
+}
+
+} // namespace weft::detail

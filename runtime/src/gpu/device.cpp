@@ -1,0 +1,65 @@
+#include <weft/core/device.hpp>
+
+#include "gpu/vendor.hpp"
+
+namespace weft::detail::device {
+
+const Properties &properties() {
+  driver::require();
+  static const Properties cached = [] {
+    vendor::DeviceProperties device{};
+    WEFT_CALL(GetDeviceProperties, &device, vendor::device_number());
+    return Properties{.multiprocessors = device.multiProcessorCount,
+                      .warp_size = device.warpSize,
+                      .threads_per_multiprocessor = device.maxThreadsPerMultiProcessor,
+                      .threads_per_block = device.maxThreadsPerBlock,
+                      .shared_bytes_per_block = device.sharedMemPerBlock,
+                      .shared_bytes_opt_in = vendor::shared_bytes_opt_in(device),
+                      .shared_bytes_per_multiprocessor =
+                          vendor::shared_bytes_per_multiprocessor(device),
+                      .cache_bytes = static_cast<std::size_t>(device.l2CacheSize),
+                      .memory_bytes = device.totalGlobalMem};
+  }();
+  return cached;
+}
+
+KernelAttributes kernel_attributes(const void *kernel) {
+  driver::require();
+  WEFT_VENDOR(FuncAttributes) attributes{};
+  WEFT_CALL(FuncGetAttributes, &attributes, kernel);
+  return {.threads_per_block = attributes.maxThreadsPerBlock,
+          .registers = attributes.numRegs,
+          .static_shared_bytes = attributes.sharedSizeBytes};
+}
+
+int blocks_per_multiprocessor(const void *kernel, int threads, std::size_t shared_bytes) {
+  driver::require();
+  int blocks = 0;
+  WEFT_CALL(OccupancyMaxActiveBlocksPerMultiprocessor, &blocks, kernel, threads, shared_bytes);
+  return blocks;
+}
+
+void allow_shared_bytes([[maybe_unused]] const void *kernel,
+                        [[maybe_unused]] std::size_t shared_bytes) {
+#if defined(WEFT_NVIDIA)
+  driver::require();
+  WEFT_CALL(FuncSetAttribute, kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+            static_cast<int>(shared_bytes));
+#endif
+}
+
+void launch(const void *kernel, Dimensions grid, Dimensions block, std::size_t shared_bytes,
+            const void *parameter, void *stream) {
+  void *arguments[] = {const_cast<void *>(parameter)};
+  WEFT_CALL(LaunchKernel, kernel, dim3(grid.x, grid.y, grid.z), dim3(block.x, block.y, block.z),
+            arguments, shared_bytes, static_cast<vendor::Stream>(stream));
+}
+
+bool is_idle(void *stream) {
+  const vendor::Status status = WEFT_VENDOR(StreamQuery)(static_cast<vendor::Stream>(stream));
+  if (status != vendor::not_ready)
+    vendor::check(status, "StreamQuery");
+  return status == vendor::success;
+}
+
+} // namespace weft::detail::device

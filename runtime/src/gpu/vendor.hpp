@@ -1,0 +1,109 @@
+// The differences between the CUDA and HIP runtimes.
+#ifndef WEFT_SRC_GPU_VENDOR_HPP
+#define WEFT_SRC_GPU_VENDOR_HPP
+
+#include "core/driver.hpp"
+
+// HIP's layer over CUDA adds nothing that the host side needs, and hides some of what it does.
+#if defined(WEFT_BACKEND_CUDA) || defined(__HIP_PLATFORM_NVIDIA__)
+#define WEFT_NVIDIA 1
+#include <cuda_runtime_api.h>
+#define WEFT_VENDOR(name) cuda##name
+#define WEFT_VENDOR_NAME "CUDA"
+#else
+#include <hip/hip_runtime_api.h>
+#define WEFT_VENDOR(name) hip##name
+#define WEFT_VENDOR_NAME "HIP"
+#endif
+
+/// Calls a function of the vendor's runtime, named without its prefix, and checks the result.
+#define WEFT_CALL(name, ...) ::weft::detail::vendor::check(WEFT_VENDOR(name)(__VA_ARGS__), #name)
+
+namespace weft::detail::vendor {
+
+using Status = WEFT_VENDOR(Error_t);
+using Stream = WEFT_VENDOR(Stream_t);
+using Event = WEFT_VENDOR(Event_t);
+
+inline constexpr Status success = WEFT_VENDOR(Success);
+inline constexpr Status not_ready = WEFT_VENDOR(ErrorNotReady);
+
+[[noreturn]] void report(Status status, const char *call);
+
+inline void check(Status status, const char *call) {
+  if (status != success)
+    report(status, call);
+}
+
+/// Keeps a failure that has been handled from reaching the user's own check of the last error.
+inline void forget_failure() { static_cast<void>(WEFT_VENDOR(GetLastError)()); }
+
+/// The number of the device in use, after `driver::require`.
+int device_number();
+
+#if defined(WEFT_NVIDIA)
+
+using DeviceProperties = ::cudaDeviceProp;
+inline constexpr Status out_of_memory = cudaErrorMemoryAllocation;
+
+inline Status allocate_pinned(void **memory, std::size_t bytes) {
+  return cudaHostAlloc(memory, bytes, cudaHostAllocMapped);
+}
+inline Status free_pinned(void *memory) { return cudaFreeHost(memory); }
+
+inline std::size_t shared_bytes_opt_in(const DeviceProperties &device) {
+  return device.sharedMemPerBlockOptin;
+}
+inline std::size_t shared_bytes_per_multiprocessor(const DeviceProperties &device) {
+  return device.sharedMemPerMultiprocessor;
+}
+
+inline driver::Reach reach_of(const void *address) {
+  cudaPointerAttributes attributes{};
+  WEFT_CALL(PointerGetAttributes, &attributes, address);
+  if (attributes.type == cudaMemoryTypeUnregistered || attributes.devicePointer != address)
+    return driver::Reach::host_only;
+  return attributes.type == cudaMemoryTypeDevice ? driver::Reach::device_only : driver::Reach::both;
+}
+
+#else
+
+using DeviceProperties = ::hipDeviceProp_t;
+inline constexpr Status out_of_memory = hipErrorOutOfMemory;
+
+inline Status allocate_pinned(void **memory, std::size_t bytes) {
+  return hipHostMalloc(memory, bytes, hipHostMallocMapped | hipHostMallocCoherent);
+}
+inline Status free_pinned(void *memory) { return hipHostFree(memory); }
+
+inline std::size_t shared_bytes_opt_in(const DeviceProperties &device) {
+  return device.sharedMemPerBlock;
+}
+inline std::size_t shared_bytes_per_multiprocessor(const DeviceProperties &device) {
+  return device.maxSharedMemoryPerMultiProcessor;
+}
+
+inline driver::Reach reach_of(const void *address) {
+  hipPointerAttribute_t attributes{};
+  const Status status = hipPointerGetAttributes(&attributes, address);
+  if (status == hipErrorInvalidValue) {
+    forget_failure();
+    return driver::Reach::host_only;
+  }
+  check(status, "PointerGetAttributes");
+#if HIP_VERSION_MAJOR >= 6
+  const hipMemoryType type = attributes.type;
+#else
+  const hipMemoryType type = attributes.memoryType;
+#endif
+  if (attributes.devicePointer != address)
+    return driver::Reach::host_only;
+  return type == hipMemoryTypeDevice && attributes.isManaged == 0 ? driver::Reach::device_only
+                                                                  : driver::Reach::both;
+}
+
+#endif
+
+} // namespace weft::detail::vendor
+
+#endif

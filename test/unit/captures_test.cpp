@@ -1,0 +1,307 @@
+// What a kernel gets for each kind of capture, and what moves between the two memories.
+#include <weft/generated.hpp>
+
+#include <gmock/gmock.h>
+
+#include <mutex>
+#include <optional>
+#include <thread>
+#include <tuple>
+#include <vector>
+
+namespace {
+
+using namespace weft::detail;
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+using weft::Array;
+using weft::Index;
+
+constexpr Site site{"probe", "probe.cpp", 12};
+
+template <class Body, bool Host> struct Once {
+  static constexpr LoopTraits traits() { return {.host = Host, .portable = true}; }
+  static void body(auto &...parameters) { Body()(parameters...); }
+};
+
+/// Runs a lambda that captures nothing as a `single` kernel.
+template <bool Host = false, class Body> void run(Body /*body*/, const auto &...each) {
+  cpu::launch_single<Once<Body, Host>>(site, {}, captures(each...));
+}
+
+struct Graph {
+  Array<int> weights{4};
+  void weft_members(Members &members) const { members.member("weights", weights); }
+};
+
+struct Model : Graph {
+  explicit Model(int &counter) : counter(counter) {}
+
+  void weft_members(Members &members) const {
+    members.base(static_cast<const Graph &>(*this));
+    members.member("label", label);
+    members.member("layers", layers);
+    members.member("extra", extra);
+    members.reference("counter", counter, *this);
+  }
+
+  std::mutex not_copyable;
+  const char *label = "unreachable";
+  std::vector<std::pair<int, Graph>> layers{2};
+  std::tuple<int, std::optional<Array<int>>> extra{0, Array<int>(1)};
+  int &counter;
+  int total = 0;
+};
+
+TEST(Captures, ArraysAreFoundAlongTheirPaths) {
+  int counter = 0;
+  const Model model(counter);
+  model.weights[1] = 5;
+  run(
+      [](const Model &m) {
+        m.layers[1].second.weights[0] = m.weights[1];
+        (*std::get<1>(m.extra))[0] = 8;
+      },
+      value(
+          "model", model,
+          {{"weights", use::read}, {"layers.second.weights", use::write}, {"extra", use::write}}));
+  EXPECT_EQ(model.layers[1].second.weights[0], 5);
+  EXPECT_EQ((*std::get<1>(model.extra))[0], 8);
+}
+
+TEST(Captures, CopyBackKeepsReferencesAndAliases) {
+  int counter = 1;
+  Model model(counter);
+  run(
+      [](Model &m, int &alias, int &total) {
+        m.counter += 10;
+        alias *= 2;
+        m.total = alias;
+        ++total;
+      },
+      in_memory("model", model, {{"counter", use::copy_back}}),
+      in_memory("counter", counter, {{"", use::copy_back}}),
+      in_memory("total", model.total, {{"", use::copy_back}}));
+  EXPECT_EQ(&model.counter, &counter);
+  EXPECT_EQ(counter, 22);
+  EXPECT_EQ(model.total, 23);
+}
+
+TEST(Captures, OverlappingRangesStayAliased) {
+  for (const std::size_t size : {8, 100'000}) {
+    std::vector<int> whole(size, 1);
+    whole.reserve(2 * size);
+    std::span<int> part = std::span(whole).subspan(3, 4);
+    run(
+        [](std::vector<int> &all, std::span<int> some) {
+          some[0] = static_cast<int>(all.size());
+          all.back() = all[3] + 1;
+        },
+        value("whole", whole, {{"", use::copy_back}}), value("part", part, {{"", use::copy_back}}));
+    EXPECT_EQ(whole[3], size);
+    EXPECT_EQ(whole.back(), size + 1);
+  }
+}
+
+struct Ring {
+  Ring &next;
+  Array<int> cell{1};
+
+  void weft_members(Members &members) const {
+    members.reference("next", next, *this);
+    members.member("cell", cell);
+  }
+};
+
+TEST(Captures, ACycleOfReferencesEnds) {
+  struct {
+    Ring first{second};
+    Ring second{first};
+  } rings;
+  run([](Ring &ring) { ring.next.next.next.cell[0] = 4; }, value("ring", rings.first));
+  EXPECT_EQ(rings.second.cell[0], 4);
+}
+
+TEST(Captures, ClosuresSeeReferencesAsTheyAreAtTheLaunch) {
+  const Array<int> out(1);
+  char offset = 1;
+  int scale = 2;
+  auto inner = closure<Key<>, ByReference<"scale", int>, ByReference<"out", const Array<int>>>(
+      [&scale, &out](int x) { out[0] = x * scale; });
+  auto outer = closure<Key<>, ByValue<"offset", char>, ByValue<"inner", decltype(inner)>>(
+      [offset, inner] { inner(offset + 2); });
+  scale = 7;
+  run([](auto &function) { function(); },
+      value("outer", outer, {{"inner.scale", use::reach}, {"inner.out", use::write}}));
+  EXPECT_EQ(out[0], 21);
+}
+
+TEST(Captures, LargeValuesArrive) {
+  std::array<int, 5000> table{};
+  table.back() = 6;
+  const Array<int> out(1);
+  run([](auto &in, auto &result) { result[0] = in.back(); }, value("table", table),
+      value("out", out));
+  EXPECT_EQ(out[0], 6);
+}
+
+TEST(Captures, HandlesMadeInAKernelOwnNothing) {
+  const Graph graph;
+  const Array<bool> owned(1);
+  run([](const Graph &g,
+         auto &result) { result[0] = ArrayAccess::storage(g.weights.slice(weft::all)) != nullptr; },
+      value("graph", graph), value("owned", owned));
+  EXPECT_FALSE(owned[0]);
+  EXPECT_NE(ArrayAccess::storage(graph.weights.slice(weft::all)), nullptr);
+}
+
+TEST(Captures, HostKernelsSeeWhatOthersWrote) {
+  const Array<int> array(2);
+  weft::fill(array, 3);
+  run<true>([](auto &a, auto in) { a[1] += in[0]; }, value("a", array), indexed("in", array));
+  run([](auto &a) { a[0] = a[1] + 1; }, value("a", array));
+  EXPECT_THAT(array.host_read(), ElementsAre(7, 6));
+}
+
+TEST(Captures, PointersIntoAnArrayKeepItCoherent) {
+  const Array<int> array(4);
+  int *end = array.device() + 4;
+  std::span<int> front(array.device(), 2);
+  array[0] = 5;
+  run([](int *last) { last[-1] = last[-4]; }, value("end", end));
+  EXPECT_EQ(array[3], 5);
+  run([](std::span<int> some) { some[1] = 9; }, value("front", front, {{"", use::copy_back}}));
+  EXPECT_EQ((Array<int, 2>::wrap(array.device(), 2, 2)(0, 1)), 9);
+#if defined(WEFT_TWO_MEMORIES)
+  EXPECT_THAT([&] { Array<int>::wrap(array.device() + 1, 4); },
+              ThrowsMessage<weft::Error>(HasSubstr("past the end")));
+#endif
+}
+
+TEST(Captures, ThreadsLaunchOnSharedAndSeparateQueues) {
+  const Array<int> counts(4);
+  std::vector<std::jthread> threads;
+  threads.reserve(4);
+  for (int thread = 0; thread < 4; ++thread) {
+    threads.emplace_back([&counts, thread] {
+      const auto add = [](auto &a, int &at) { ++a[at]; };
+      for (int round = 0; round < 200; ++round) {
+        const weft::Queue queue = round % 2 == 0 ? weft::Queue() : weft::default_queue();
+        cpu::launch_single<Once<decltype(add), false>>(
+            site, {.queue = &queue}, captures(value("a", counts), in_memory("at", thread)));
+      }
+    });
+  }
+  threads.clear();
+  EXPECT_THAT(counts.host_read(), testing::Each(200));
+}
+
+#if defined(WEFT_TWO_MEMORIES)
+
+/// Uploads and downloads since it was made.
+class Traffic {
+public:
+  [[nodiscard]] std::array<std::size_t, 2> operator()() const {
+    const TransferCounts now = transfer_counts();
+    return {now.uploads - start_.uploads, now.downloads - start_.downloads};
+  }
+
+private:
+  TransferCounts start_ = transfer_counts();
+};
+
+TEST(Coherence, DataMovesOnlyWhenTheOtherSideChangedIt) {
+  const Array<int> in(8);
+  const Array<int> out(8);
+  const auto step = [&] {
+    run([](auto &from, auto &to) { to[0] += from[0]; }, value("in", in, {{"", use::read}}),
+        value("out", out, {{"", use::write}}));
+  };
+  const Traffic traffic;
+  in[0] = 2;
+  step();
+  step();
+  EXPECT_THAT(traffic(), ElementsAre(1, 0));
+  EXPECT_EQ(reading(out)[0] + Array<const int>(out)[0] + out.host_read()[0] + reading(in)[0], 14);
+  step();
+  EXPECT_THAT(traffic(), ElementsAre(1, 1));
+  out[0] = 0;
+  step();
+  EXPECT_THAT(traffic(), ElementsAre(2, 2));
+}
+
+TEST(Coherence, OverwritingEverythingSkipsTheUpload) {
+  const Array<int> array(8);
+  array[0] = 1;
+  const Traffic traffic;
+  weft::copy(array, Array<int>(8));
+  EXPECT_THAT(traffic(), ElementsAre(0, 0));
+  EXPECT_EQ(array[0], 0);
+}
+
+TEST(Coherence, FreedBlocksAreUsedAgain) {
+  const double *const first = Array<double>(12'345).device();
+  EXPECT_EQ(Array<double>(12'345).device(), first);
+}
+
+TEST(Coherence, UnreachableMemoryIsNamedBeforeAnythingMoves) {
+  int counter = 0;
+  const Model model(counter);
+  const auto wrapped = Array<int>::wrap(&counter, 1);
+  const auto nothing = [](auto &...) {};
+  model.weights[0] = 1;
+  const Traffic traffic;
+  EXPECT_THAT(
+      [&] { run(nothing, value("model", model, {{"weights", use::write}, {"label", use::read}})); },
+      ThrowsMessage<weft::Error>(AllOf(HasSubstr("'model.label'"), HasSubstr("probe.cpp:12"))));
+  EXPECT_THAT([&] { run(nothing, value("wrapped", wrapped)); },
+              ThrowsMessage<weft::Error>(HasSubstr("'wrapped' wraps host memory")));
+  EXPECT_EQ(model.weights[0], 1);
+  EXPECT_THAT(traffic(), ElementsAre(0, 0));
+}
+
+struct Proofs {
+  bool staging;
+  bool read_only;
+};
+
+Proofs proofs_for(Index first, Index count, const auto &...each) {
+  DeviceBinder binder(site, LaunchOptions{});
+  declare(binder, captures(each...));
+  binder.commit();
+  return {can_stage(binder, image_of(binder, captures(each...)), first, count),
+          binder.indexed_are_read_only()};
+}
+
+TEST(Staging, NeedsUnitStrideBoundsAndNoWrittenOverlap) {
+  const Array<int> a(10);
+  const Array<int> b(10);
+  int *front = a.device();
+  int *back = front + 5;
+  const auto read = [](auto &&x) { return staged<Access::read>("x", x); };
+  const auto write = [](auto &&x) { return staged<Access::write>("x", x); };
+  EXPECT_TRUE(proofs_for(0, 10, read(a), read(a), write(b)).staging);
+  EXPECT_FALSE(proofs_for(1, 10, read(a)).staging);
+  EXPECT_FALSE(proofs_for(-1, 5, read(a)).staging);
+  EXPECT_FALSE(proofs_for(0, 3, read(Array<int, 2>(3, 3).slice(weft::all, 0))).staging);
+  EXPECT_FALSE(proofs_for(0, 10, read(a), write(a)).staging);
+  EXPECT_FALSE(proofs_for(0, 10, write(a), value("p", back, {{"", use::read}})).staging);
+  EXPECT_TRUE(proofs_for(0, 5, read(front), write(back)).staging);
+  EXPECT_FALSE(proofs_for(-1, 6, read(back), write(front), read(b)).staging);
+}
+
+TEST(Staging, ReadOnlyLoadsNeedNoWrittenOverlap) {
+  const Array<int> a(10);
+  const Array<int> b(10);
+  const auto half = a.slice(weft::Range{0, 5});
+  const auto rest = a.slice(weft::Range{5, 10});
+  EXPECT_TRUE(proofs_for(0, 1, indexed("a", a), indexed("a", a), value("b", b)).read_only);
+  EXPECT_TRUE(proofs_for(0, 1, indexed("half", half), value("rest", rest)).read_only);
+  EXPECT_FALSE(proofs_for(0, 1, indexed("a", a), value("rest", rest)).read_only);
+}
+
+#endif
+
+} // namespace
