@@ -7,13 +7,21 @@
 #include <cstdio>
 #include <limits>
 
-struct Tagged { char tag; int value; };
-struct Link { const int *next; short version; bool marks[2]; };
+struct Tagged {
+  char tag;
+  int value;
+};
+struct Link {
+  const int *next;
+  short version;
+  bool marks[2];
+};
 
 /// Gives the padding of an object bits that no copy of its value has.
 template <class T> void soil(T &object) {
   auto *bytes = reinterpret_cast<unsigned char *>(&object);
-  for (unsigned k = 0; k < sizeof(T); ++k) bytes[k] = 0xa5;
+  for (unsigned k = 0; k < sizeof(T); ++k)
+    bytes[k] = 0xa5;
 }
 
 void padding() {
@@ -31,9 +39,11 @@ void padding() {
   [[weft::parallel, weft::sum(stored, wrongly_stored)]]
   for (int i = 0; i < n; ++i) {
     wrongly_stored += weft::atomic_compare_exchange_strong(&tagged[i], {2, i}, {});
-    wrongly_stored += weft::atomic_compare_exchange_strong(&links[i], {nullptr, short(i), {true, false}}, {});
+    wrongly_stored +=
+        weft::atomic_compare_exchange_strong(&links[i], {nullptr, short(i), {true, false}}, {});
     stored += weft::atomic_compare_exchange_strong(&tagged[i], {1, i}, {});
-    stored += weft::atomic_compare_exchange_strong(&links[i], {nullptr, short(i), {true, true}}, {});
+    stored +=
+        weft::atomic_compare_exchange_strong(&links[i], {nullptr, short(i), {true, true}}, {});
   }
   std::printf("padding %d %d\n", stored, wrongly_stored);
 }
@@ -79,7 +89,8 @@ void mixed_operands() {
       [[weft::atomic]] byte[0] /= 258;
     }
   }
-  std::printf("mixed %d %d %d %d %g %g %d\n", whole[0], whole[1], whole[2], whole[3], real[0], real[1], byte[0]);
+  std::printf("mixed %d %d %d %d %g %g %d\n", whole[0], whole[1], whole[2], whole[3], real[0],
+              real[1], byte[0]);
 }
 
 int main() {

@@ -3,9 +3,16 @@
 
 #include <cstdio>
 
-struct Wide { long long at[3]; };
-struct Pair { int a, b; };
-struct Shifted { int pad; Pair pair; };
+struct Wide {
+  long long at[3];
+};
+struct Pair {
+  int a, b;
+};
+struct Shifted {
+  int pad;
+  Pair pair;
+};
 
 struct Cells {
   int count;
@@ -44,7 +51,8 @@ int main() {
   for (int team = 0; team < 300; ++team) {
     Cells cells{};
     [[weft::threads]]
-    for (int i = 0; i < 100 + team; ++i) update(cells, i, weft::Scope::team);
+    for (int i = 0; i < 100 + team; ++i)
+      update(cells, i, weft::Scope::team);
     shared += digest(cells);
   }
 
@@ -52,7 +60,8 @@ int main() {
   [[weft::parallel, weft::sum(own)]]
   for (int i = 0; i < 5000; ++i) {
     Cells cells[3] = {};
-    for (int k = 0; k < 4; ++k) update(cells[(i + k) % 3], i, weft::Scope::device);
+    for (int k = 0; k < 4; ++k)
+      update(cells[(i + k) % 3], i, weft::Scope::device);
     own += digest(cells[i % 3]);
   }
 
@@ -63,5 +72,6 @@ int main() {
     weft::atomic_inc(&shifted[i % 4].pad);
   }
   std::printf("shared %lld\nown %lld\n", shared, own);
-  for (const Shifted &s : shifted) std::printf("shifted %d %d %d\n", s.pad, s.pair.a, s.pair.b);
+  for (const Shifted &s : shifted)
+    std::printf("shifted %d %d %d\n", s.pad, s.pair.a, s.pair.b);
 }

@@ -11,7 +11,10 @@
 
 #ifdef PLAIN_UPDATES
 #include <sched.h>
-#define UPDATE(atomic, plain) const T old = *cell; sched_yield(); *cell = T(plain)
+#define UPDATE(atomic, plain)                                                                      \
+  const T old = *cell;                                                                             \
+  sched_yield();                                                                                   \
+  *cell = T(plain)
 constexpr int iterations = 400;
 #else
 #define UPDATE(atomic, plain) const T old = atomic
@@ -26,11 +29,13 @@ struct alignas(Alignment) Parts {
 
   Parts() = default;
   explicit Parts(int value) {
-    for (int k = 0; k < Count; ++k) at[k] = Element(value * (k + 1));
+    for (int k = 0; k < Count; ++k)
+      at[k] = Element(value * (k + 1));
   }
   Parts operator+(const Parts &other) const {
     Parts sum;
-    for (int k = 0; k < Count; ++k) sum.at[k] = Element(at[k] + other.at[k]);
+    for (int k = 0; k < Count; ++k)
+      sum.at[k] = Element(at[k] + other.at[k]);
     return sum;
   }
 };
@@ -46,14 +51,16 @@ template <class T> Hash hash(const T &value) {
   else if constexpr (field<T>)
     h = hash(value.real()) * 3 + hash(value.imag());
   else
-    for (const auto part : value.at) h = h * 31 + Hash(part);
+    for (const auto part : value.at)
+      h = h * 31 + Hash(part);
   h = (h + 1) * 0x9e3779b97f4a7c15;
   return h ^ h >> 29;
 }
 
 template <class T> T swap_in_a_loop(T *cell, T v) {
   T seen = weft::atomic_load(cell);
-  while (!weft::atomic_compare_exchange_strong(cell, seen, v)) seen = weft::atomic_load(cell);
+  while (!weft::atomic_compare_exchange_strong(cell, seen, v))
+    seen = weft::atomic_load(cell);
   return seen;
 }
 
@@ -72,7 +79,7 @@ template <class T> struct AddTwice {
   ROW(mod, integer<T>, small + 2, weft::atomic_fetch_mod(cell, v), old % v)                        \
   ROW(min, std::is_arithmetic_v<T>, mixed, weft::atomic_fetch_min(cell, v), v < old ? v : old)     \
   ROW(max, std::is_arithmetic_v<T>, mixed, weft::atomic_fetch_max(cell, v), old < v ? v : old)     \
-  ROW(and, std::is_integral_v<T>, mixed, weft::atomic_fetch_and(cell, v), old & v)                 \
+  ROW(and, std::is_integral_v<T>, mixed, weft::atomic_fetch_and(cell, v), old &v)                  \
   ROW(or, std::is_integral_v<T>, mixed, weft::atomic_fetch_or(cell, v), old | v)                   \
   ROW(xor, std::is_integral_v<T>, mixed, weft::atomic_fetch_xor(cell, v), old ^ v)                 \
   ROW(nand, integer<T>, mixed, weft::atomic_fetch_nand(cell, v), ~(old & v))                       \
@@ -83,7 +90,8 @@ template <class T> struct AddTwice {
   ROW(inc_wrap, integer<T>, 20, weft::atomic_fetch_inc_wrap(cell, v), old >= v ? 0 : old + 1)      \
   ROW(dec_wrap, integer<T>, 20, weft::atomic_fetch_dec_wrap(cell, v),                              \
       old == 0 || old > v ? A(v) : A(old) - 1)                                                     \
-  ROW(compare_exchange, true, mixed, i % 16 ? weft::atomic_exchange(cell, v) : swap_in_a_loop(cell, v), v) \
+  ROW(compare_exchange, true, mixed,                                                               \
+      i % 16 ? weft::atomic_exchange(cell, v) : swap_in_a_loop(cell, v), v)                        \
   ROW(update, true, small, weft::atomic_fetch_update(cell, AddTwice<T>{v}), old + v + v)
 
 #define NAME(name, ...) #name,
@@ -130,12 +138,15 @@ template <class T> void run(const char *type) {
   }
 
   Hash sum = 0;
-  for (const T &total : totals) sum = sum * 31 + hash(total);
+  for (const T &total : totals)
+    sum = sum * 31 + hash(total);
   std::printf("%s %llu lost:", type, static_cast<unsigned long long>(sum));
   for (int row = 0; row < rows; ++row) {
     Hash balance = hash(T(0));
-    for (int i = 0; i < iterations; ++i) balance += gains(i, row);
-    if (balance != hash(cells[row])) std::printf(" %s", names[row]);
+    for (int i = 0; i < iterations; ++i)
+      balance += gains(i, row);
+    if (balance != hash(cells[row]))
+      std::printf(" %s", names[row]);
   }
   std::printf("\n");
 }

@@ -9,16 +9,19 @@ template <class T> void allocate(const char *label, int counters, int run, int k
   weft::Array<int, 2> owners(counters, 3 * n);
   [[weft::parallel]]
   for (int i = 0; i < n; ++i) {
-    if (i * 7919 % 1009 % keep_one_in != 0) continue;
+    if (i * 7919 % 1009 % keep_one_in != 0)
+      continue;
     const int counter = i / run % counters, length = i % 4;
     T end;
     [[weft::atomic]] end = next[counter] += length;
-    for (int k = 1; k <= length; ++k) weft::atomic_inc(&owners(counter, int(end) - k));
+    for (int k = 1; k <= length; ++k)
+      weft::atomic_inc(&owners(counter, int(end) - k));
   }
   int taken = 0, faults = 0;
   for (int counter = 0; counter < counters; ++counter) {
     taken += int(next[counter]);
-    for (int k = 0; k < 3 * n; ++k) faults += owners(counter, k) != (k < int(next[counter]));
+    for (int k = 0; k < 3 * n; ++k)
+      faults += owners(counter, k) != (k < int(next[counter]));
   }
   std::printf("%s %d %d\n", label, taken, faults);
 }

@@ -5,7 +5,8 @@
 
 long long total(weft::Array<const long long> counts) {
   long long sum = 0;
-  for (const long long count : counts) sum += count;
+  for (const long long count : counts)
+    sum += count;
   return sum;
 }
 
@@ -55,9 +56,11 @@ void global_on_two_queues() {
   // With one token, which the host holds, a kernel could only wait.
   const int n = size > 1 ? 30000 : 0;
   [[weft::parallel, weft::on(queue)]]
-  for (int i = 0; i < n; ++i) count_with_global(first);
+  for (int i = 0; i < n; ++i)
+    count_with_global(first);
   [[weft::parallel]]
-  for (int i = 0; i < n; ++i) count_with_global(second);
+  for (int i = 0; i < n; ++i)
+    count_with_global(second);
   std::printf("global %lld %lld\n", total(first) + total(second) - 2 * n,
               first[mine.value()] + second[mine.value()]);
 }
@@ -70,7 +73,8 @@ void one_token_for_a_team(int size) {
   for (int team = 0; team < 400; ++team) {
     const weft::Token token(pool);
     [[weft::threads]]
-    for (int k = 0; k < width; ++k) rows[token.value() * width + (k + team) % width] += k + team;
+    for (int k = 0; k < width; ++k)
+      rows[token.value() * width + (k + team) % width] += k + team;
   }
   std::printf("teams_%d %lld\n", size, total(rows));
 }
@@ -83,7 +87,8 @@ void one_token_for_a_thread_and_its_lanes() {
   for (int i = 0; i < 2000; ++i) {
     const weft::Token token(pool);
     [[weft::lanes]]
-    for (int k = 0; k < width; ++k) rows[token.value() * width + (k + i) % width] += k + i;
+    for (int k = 0; k < width; ++k)
+      rows[token.value() * width + (k + i) % width] += k + i;
   }
   std::printf("lanes %lld\n", total(rows));
 }
