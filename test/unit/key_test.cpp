@@ -58,7 +58,7 @@ TEST(Key, KnowsAnEnumerationByItsUnqualifiedName) {
 }
 
 struct Fixed {
-  constexpr Fixed(int v) : value(v) {} // NOLINT(google-explicit-constructor)
+  constexpr Fixed(int v) : value(v) {}
   const int value;
 };
 constexpr int numbers[2][2] = {{1, 2}, {3, 4}};

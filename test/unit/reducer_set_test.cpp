@@ -190,9 +190,9 @@ TEST(Exact, TakesEverySpellingOfASum) {
 /// Runs real threads, each with a copy of the containers of at most `limit` bytes.
 template <class Set, class Body>
 void on_threads(const Set &set, std::size_t limit, Index count, Body body) {
-  std::vector<std::jthread> threads;
+  std::vector<std::jthread> threads(workers);
   for (int worker = 0; worker < workers; ++worker) {
-    threads.emplace_back([&, worker] {
+    threads[worker] = std::jthread([&, worker] {
       std::vector<std::max_align_t> block(set.copy_bytes(limit) / sizeof(std::max_align_t) + 1);
       const auto views = set.view_copy(block.data(), Sharing::nobody, limit);
       typename Set::Partial partial;

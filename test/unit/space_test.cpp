@@ -14,7 +14,7 @@ using weft::Index;
 
 template <Compare Comparison, class Counter, class Bound> bool holds(Counter counter, Bound bound) {
   using Common = decltype(counter + bound);
-  const auto a = Common(counter);
+  const auto a = Common(+counter);
   const auto b = Common(bound);
   const bool results[] = {a<b, a <= b, a> b, a >= b, a != b};
   return results[int(Comparison)];

@@ -18,12 +18,16 @@ template <class Elements> struct BinView {
   bool is_copy;
 };
 
-/// What `Op` folds in a container of `T`.
+/// What `Op` folds in a container of `T`, and how many of those each `T` holds.
 template <class Op, class T, bool = spreads_over<Op, T>()> struct BinOf {
   using Type = T;
+  static constexpr Index count = 1;
 };
-template <class Op, class T>
-struct BinOf<Op, T, true> : BinOf<Op, typename FixedArray<T>::Element> {};
+template <class Op, class T> struct BinOf<Op, T, true> {
+  using Inner = BinOf<Op, typename FixedArray<T>::Element>;
+  using Type = typename Inner::Type;
+  static constexpr Index count = FixedArray<T>::length * Inner::count;
+};
 
 WEFT_HOST_DEVICE WEFT_INLINE constexpr Scope scope_of(Sharing sharing) {
   return sharing == Sharing::team ? Scope::team : Scope::device;

@@ -29,9 +29,8 @@ concept StdComplex = !is_complex<C> && requires(C z, typename C::value_type part
 /// A product with an infinite factor may be NaN, as with `-fcx-fortran-rules`.
 template <class T> class Complex {
 public:
-  using value_type = T; // NOLINT(readability-identifier-naming): as in std::complex
+  using value_type = T;
 
-  // NOLINTBEGIN(google-explicit-constructor): the conversions of std::complex
   WEFT_HOST_DEVICE constexpr Complex(T re = T(), T im = T()) : re_(re), im_(im) {}
 
   template <class U>
@@ -47,7 +46,6 @@ public:
   WEFT_HOST_DEVICE constexpr operator C() const {
     return C(re_, im_);
   }
-  // NOLINTEND(google-explicit-constructor)
 
   template <class U> WEFT_HOST_DEVICE constexpr Complex &operator=(const Complex<U> &z) {
     return *this = Complex(z);

@@ -13,11 +13,14 @@ template <class T> struct Box {
   T value;
 };
 
+template <class T> inline constexpr std::size_t leaf_count = 1;
+template <class T, std::size_t N> inline constexpr std::size_t leaf_count<T[N]> = N * leaf_count<T>;
+
 /// Element number `flat` of a C array of any rank, counted as in an initialiser without braces.
 template <class T>
 WEFT_HOST_DEVICE constexpr const auto &leaf_at(const T &array, std::size_t flat) {
   if constexpr (std::is_array_v<T>) {
-    constexpr std::size_t row = sizeof(array[0]) / sizeof(std::remove_all_extents_t<T>);
+    constexpr std::size_t row = leaf_count<std::remove_extent_t<T>>;
     return detail::leaf_at(array[flat / row], flat % row);
   } else {
     return array;
@@ -53,20 +56,21 @@ template <class T> WEFT_HOST_DEVICE constexpr Box<T> box(const T &x) {
     detail::assign_elements(copy.value, x);
     return copy;
   } else {
-    return box_by_construction(x, std::make_index_sequence<sizeof(T) / sizeof(Leaf)>());
+    return box_by_construction(x, std::make_index_sequence<leaf_count<T>>());
   }
 }
 
-#if defined(__NVCC__)
+#if defined(WEFT_GPU_COMPILER)
 template <auto &X> WEFT_HOST_DEVICE WEFT_INLINE const auto &device_constant() {
   static constexpr auto copy = detail::box(X);
   return copy.value;
 }
 #endif
 
-/// The constexpr variable `X`, or its copy on the device. Clang makes that copy by itself.
-template <auto &X> WEFT_HOST_DEVICE WEFT_INLINE constexpr const auto &constant() {
-#if defined(__CUDA_ARCH__)
+/// The constexpr variable `X`, or its copy on the device. nvcc would not let a function that is
+/// marked for the device name `X`, but lets the device call any that is constexpr.
+template <auto &X> WEFT_INLINE constexpr const auto &constant() {
+#if defined(WEFT_DEVICE_PASS)
   if (!std::is_constant_evaluated())
     return device_constant<X>();
 #endif

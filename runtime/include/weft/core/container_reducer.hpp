@@ -25,7 +25,7 @@ WEFT_HOST_DEVICE WEFT_INLINE void call_with_stand_in(const Elements &elements, N
     static_assert(VectorLike<Plain> && sizeof(Plain) == sizeof pointers,
                   "a reduced vector that is passed to a function must consist of three pointers");
     alignas(Plain) unsigned char vector[sizeof(Plain)];
-    __builtin_memcpy(vector, pointers, sizeof vector);
+    __builtin_memcpy(vector, static_cast<const void *>(pointers), sizeof vector);
     next(*reinterpret_cast<Plain *>(vector));
   }
 }
@@ -122,7 +122,7 @@ struct ContainerReducer : ReducerBase {
 private:
   using Value = typename Elements::Value;
   static constexpr std::size_t alignment = 16;
-  static constexpr Index bins_per_element = sizeof(Value) / sizeof(Bin);
+  static constexpr Index bins_per_element = BinOf<Op, Value>::count;
   /// A second array follows the copy, with the values that it began with.
   static constexpr bool keeps_start = idempotent && is_logical<Op>;
 

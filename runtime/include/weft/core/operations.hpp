@@ -81,6 +81,7 @@ template <bool Least, bool SkipsNaN> struct Extreme {
   template <class T>
   WEFT_HOST_DEVICE WEFT_INLINE static constexpr void join(T &into, const T &from) {
     if constexpr (SkipsNaN && std::is_floating_point_v<T>)
+      // NOLINTNEXTLINE(misc-redundant-expression): true for NaN
       into = improves(from, into) || into != into ? from : into;
     else
       into = improves(from, into) ? from : into;
@@ -237,7 +238,7 @@ template <class T> struct Stored<T, false> {
   union {
     T value;
   };
-  WEFT_HOST_DEVICE WEFT_INLINE Stored() {} // NOLINT(modernize-use-equals-default): that is deleted
+  WEFT_HOST_DEVICE WEFT_INLINE Stored() {}
 };
 
 } // namespace weft::detail

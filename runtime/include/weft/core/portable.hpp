@@ -18,7 +18,6 @@
 
 // Before version 17, Clang lets device code use only the deduction guides that are marked for it.
 #if defined(__HIP__) && __clang_major__ < 17
-// NOLINTNEXTLINE(cert-dcl58-cpp): a guide must stand in its template's namespace
 namespace std {
 template <class T, class... Ts> WEFT_DEVICE array(T, Ts...) -> array<T, 1 + sizeof...(Ts)>;
 template <class A, class B> WEFT_DEVICE pair(A, B) -> pair<A, B>;

@@ -44,7 +44,7 @@ public:
   }
 
   WEFT_HOST_DEVICE WEFT_INLINE constexpr bool holds(Counter counter) const {
-    const auto value = Common(counter);
+    const auto value = Common(+counter);
     if constexpr (Comparison == Compare::less)
       return value < bound_;
     else if constexpr (Comparison == Compare::less_equal)
