@@ -8,16 +8,13 @@
 
 namespace weft::detail::cpu {
 
-template <class Kernel>
-using KernelBinder = Binder<runs_on_device(Kernel::traits()), borrows_handles(Kernel::traits())>;
-
 template <class Kernel, LoopKind Kind, class Space, class Reducers, class Captures>
 void launch_loop(const Site &site, const LaunchOptions &options, const Space &space,
                  const Reducers &reducers, const Captures &captures) {
   const ProfileScope profile(site, Reducers::has_scan    ? Activity::scan
                                    : Reducers::count > 0 ? Activity::reduction
                                                          : Activity::loop);
-  KernelBinder<Kernel> binder(site, options);
+  BinderFor<Kernel> binder(site, options);
   declare(binder, captures);
   declare(binder, reducers);
   binder.commit();
@@ -54,7 +51,7 @@ WEFT_INLINE void launch_teams(const Site &site, const LaunchOptions &options, co
 template <class Kernel, class Captures>
 void launch_single(const Site &site, const LaunchOptions &options, const Captures &captures) {
   const ProfileScope profile(site, Activity::loop);
-  KernelBinder<Kernel> binder(site, options);
+  BinderFor<Kernel> binder(site, options);
   declare(binder, captures);
   binder.commit();
   const auto image = image_of(binder, captures);
