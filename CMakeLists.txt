@@ -23,6 +23,9 @@ add_compile_options(-Wall -Wextra)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 
+# A project that takes Weft in with FetchContent gets weft_add_kernels() too.
+include(cmake/package/WeftKernels.cmake)
+
 # The build tree is laid out like an installation (bin/, include/, lib/), so that it can be used as
 # one. That is also why the compiler's libraries are built in compiler/.
 add_subdirectory(runtime)
@@ -33,8 +36,6 @@ if(WEFT_BUILD_COMPILER)
   add_subdirectory(tool)
 endif()
 
-# A project that takes Weft in with FetchContent gets the function too.
-include(cmake/package/WeftKernels.cmake)
 include(WeftPackaging)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -34,3 +34,16 @@ function(weft_choose_backends result)
   message(STATUS "Weft back ends: ${available}")
   set(${result} ${available} PARENT_SCOPE)
 endfunction()
+
+# Debian's hipcc links device code with whichever lld is in /usr/bin, which may be too old to read
+# it. Sets <result> to the flags that make it use its own Clang's.
+function(weft_hipcc_linker_flags result)
+  _weft_find_gpu_compiler(hipcc compiler)
+  execute_process(COMMAND "${compiler}" --offload-arch=gfx90a -print-resource-dir
+    OUTPUT_VARIABLE resources OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  cmake_path(SET tools NORMALIZE "${resources}/../../../bin")
+  set(${result} "" PARENT_SCOPE)
+  if(resources AND EXISTS "${tools}/lld")
+    set(${result} "-B${tools}" PARENT_SCOPE)
+  endif()
+endfunction()

@@ -19,14 +19,17 @@ foreach(name headers serial)
 endforeach()
 
 # weft_add_runtime(<backend> SOURCES <files> CXX_FLAGS <flags> LINK_FLAGS <flags>
-#                  [GPU_COMPILER nvcc|hipcc GPU_FLAGS <flags>])
+#                  [GPU_COMPILER nvcc|hipcc GPU_FLAGS <flags> GPU_LINK_FLAGS <flags>])
 #
 # The flags reach users both through the CMake target and through the pkg-config file. CXX_FLAGS
-# are for every file of a program, and GPU_FLAGS for those that the GPU compiler builds.
+# are for every file of a program, and the GPU flags for what the GPU compiler builds.
 function(weft_add_runtime backend)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" GPU_COMPILER "SOURCES;CXX_FLAGS;LINK_FLAGS;GPU_FLAGS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" GPU_COMPILER
+    "SOURCES;CXX_FLAGS;LINK_FLAGS;GPU_FLAGS;GPU_LINK_FLAGS")
   string(TOUPPER ${backend} BACKEND)
   set(library weft-${backend})
+  # Changes no value, and is Clang's default. Without it GCC vectorises no conditional arithmetic.
+  list(APPEND arg_CXX_FLAGS -fno-trapping-math)
 
   add_library(${library} STATIC ${arg_SOURCES})
   add_library(Weft::${backend} ALIAS ${library})
@@ -36,7 +39,8 @@ function(weft_add_runtime backend)
     POSITION_INDEPENDENT_CODE ON
     WEFT_GPU_COMPILER "${arg_GPU_COMPILER}"
     WEFT_GPU_FLAGS "${arg_GPU_FLAGS}"
-    EXPORT_PROPERTIES "WEFT_GPU_COMPILER;WEFT_GPU_FLAGS")
+    WEFT_GPU_LINK_FLAGS "${arg_GPU_LINK_FLAGS}"
+    EXPORT_PROPERTIES "WEFT_GPU_COMPILER;WEFT_GPU_FLAGS;WEFT_GPU_LINK_FLAGS")
   target_include_directories(${library} PRIVATE src)
   target_compile_definitions(${library} PUBLIC WEFT_BACKEND_${BACKEND})
   target_compile_options(${library} PUBLIC ${arg_CXX_FLAGS})
@@ -45,11 +49,9 @@ function(weft_add_runtime backend)
 
   if(arg_GPU_COMPILER STREQUAL nvcc)
     list(TRANSFORM arg_CXX_FLAGS PREPEND -Xcompiler=)
-  elseif(arg_GPU_COMPILER STREQUAL hipcc)
-    list(APPEND arg_LINK_FLAGS -fgpu-rdc)
   endif()
   string(JOIN " " pc_cflags ${arg_CXX_FLAGS} ${arg_GPU_FLAGS})
-  string(JOIN " " pc_libs ${arg_LINK_FLAGS} -lpthread -ldl)
+  string(JOIN " " pc_libs ${arg_LINK_FLAGS} ${arg_GPU_LINK_FLAGS} -lpthread -ldl)
   set(pc_file "${PROJECT_BINARY_DIR}/lib/pkgconfig/${library}.pc")
   configure_file("${PROJECT_SOURCE_DIR}/cmake/weft.pc.in" "${pc_file}" @ONLY)
   install(FILES "${pc_file}" DESTINATION lib/pkgconfig)
@@ -87,8 +89,10 @@ if(cuda IN_LIST backends)
 endif()
 
 if(hip IN_LIST backends AND WEFT_HIP_PLATFORM STREQUAL amd)
+  weft_hipcc_linker_flags(linker_flags)
   weft_add_runtime(hip SOURCES ${pthreads_sources} ${gpu_sources} CXX_FLAGS -fopenmp-simd
-    GPU_COMPILER hipcc GPU_FLAGS -fgpu-rdc)
+    GPU_COMPILER hipcc GPU_FLAGS -fgpu-rdc
+    GPU_LINK_FLAGS -fgpu-rdc -Wl,-z,noexecstack ${linker_flags})
   target_compile_definitions(weft-hip PRIVATE __HIP_PLATFORM_AMD__)
   target_include_directories(weft-hip SYSTEM PRIVATE "${HIP_INCLUDE_DIR}")
   target_link_libraries(weft-hip PUBLIC "${HIP_LIBRARY}")

@@ -15,7 +15,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "scripts"))
 from weft_tools import ROOT
 from weft_tools.process import quoted
 from weft_tools.programs import LIBRARIES
-from weft_tools.toolchain import CXX, MODES, Toolchain, has_nvidia_gpu, installed_modes
+from weft_tools.toolchain import CXX, MODES, Toolchain, has_nvidia_gpu, installed_modes, mpi_flags
 
 # lit puts these into the file's globals before it runs it.
 config: Any = globals()["config"]
@@ -62,6 +62,8 @@ def substitutions() -> dict[str, str]:
         "%run-cpu": f"{build_command(TOOLCHAINS['serial'], '%t.serial')} && %t.serial > %t.out"
         " && %build-openmp && %t.exe | diff %t.out - && cat %t.out",
     }
+    if shutil.which("mpicxx"):
+        table["%mpi-cflags"], table["%mpi-libs"] = map(quoted, mpi_flags())
     for mode, tools in TOOLCHAINS.items():
         table[f"%build-{mode}"] = build_command(tools)
         table[f"%{{cflags-{mode}}}"] = quoted(tools.cflags)
@@ -75,6 +77,8 @@ def features() -> set[str]:
         "hipcc": "hip" in TOOLCHAINS and shutil.which("hipcc"),
         "clang": (LLVM_TOOLS / "clang++").exists(),
         "mpi": shutil.which("mpirun") and shutil.which("mpicxx"),
+        "git": (ROOT / ".git").exists(),
+        "everything": lit_config.params.get("everything"),
         "gpu": has_nvidia_gpu(),
         **{name.lower(): folder.exists() for name, folder in LIBRARIES.items()},
     }

@@ -120,8 +120,7 @@ function(_weft_translate target backend source configuration options)
 
   # Only file(GENERATE) evaluates the target's flags as they are for C++.
   string(TOUPPER "${configuration}" upper)
-  file(GENERATE OUTPUT "${base}.cmake" TARGET ${target}
-    CONDITION "$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:${configuration}>>"
+  file(GENERATE OUTPUT "${base}.cmake"
     CONTENT "set(weftc [==[$<TARGET_FILE:Weft::weftc>;--backend=${backend};${options}]==])
 set(source [==[${source}]==])
 set(base [==[${base}]==])
@@ -134,7 +133,8 @@ set(options [==[SHELL:${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${upper}} \
 $<TARGET_PROPERTY:COMPILE_FLAGS> ${COMPILE_FLAGS};\
 $<TARGET_PROPERTY:COMPILE_OPTIONS>;${COMPILE_OPTIONS}]==])
 include([==[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/WeftTranslate.cmake]==])
-")
+"
+    CONDITION "$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:${configuration}>>" TARGET ${target})
 
   cmake_path(GET source FILENAME name)
   add_custom_command(OUTPUT "${base}.cpp"

@@ -4,8 +4,9 @@ import re
 from pathlib import Path
 
 from . import ROOT
-from .process import output_of
+from .process import quoted
 from .programs import Program
+from .toolchain import mpi_flags
 
 # A C++ block, and the text block that follows it after the word "prints".
 SNIPPET = re.compile(
@@ -16,8 +17,8 @@ SNIPPET = re.compile(
 def as_program(code: str) -> str:
     """Adds what a snippet leaves out, at its end so that its lines keep their numbers."""
     if "<weft/mpi.hpp>" in code:
-        for name, part in (("compile-flags", "compile"), ("link-flags", "link")):
-            code += f"// {name}: {output_of(['mpicxx', f'--showme:{part}'])}"
+        cflags, libs = map(quoted, mpi_flags())
+        code += f"// compile-flags: {cflags}\n// link-flags: {libs}\n"
     return code if "int main(" in code else code + "int main() {}\n"
 
 

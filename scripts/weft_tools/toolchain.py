@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from .process import Command, Failure, attempt
+from .process import Command, Failure, attempt, output_of
 
 CXX = os.environ.get("CXX", "g++")
 
@@ -46,6 +46,14 @@ def has_nvidia_gpu() -> bool:
 
 def has_amd_gpu() -> bool:
     return Path("/dev/kfd").exists()
+
+
+def mpi_flags() -> tuple[list[str], list[str]]:
+    """For compiling and for linking with Open MPI, without its C++ bindings."""
+    folders = output_of(["mpicxx", "--showme:incdirs"]).split()
+    libraries = output_of(["mpicxx", "--showme:libdirs"]).split()
+    cflags = [*(f"-I{folder}" for folder in folders), "-DOMPI_SKIP_MPICXX"]
+    return cflags, [*(f"-L{folder}" for folder in libraries), "-lmpi"]
 
 
 def pkg_config_file(prefix: Path, backend: str) -> Path:

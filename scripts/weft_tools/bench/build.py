@@ -8,7 +8,8 @@ from ..process import Command, in_parallel, output_of
 from ..toolchain import CXX, Toolchain
 from . import BENCH
 
-CPU_FLAGS = ["-march=x86-64-v3"] if platform.machine() == "x86_64" else []
+# Peers get every flag that Weft does.
+CPU_FLAGS = ["-fno-trapping-math", *["-march=x86-64-v3"] * (platform.machine() == "x86_64")]
 
 
 class Benchmark:

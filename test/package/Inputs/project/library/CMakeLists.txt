@@ -1,0 +1,5 @@
+foreach(backend IN LISTS BACKENDS)
+  add_library(weights-${backend} weights.cpp)
+  target_include_directories(weights-${backend} PUBLIC include)
+  weft_add_kernels(weights-${backend} BACKEND ${backend} SOURCES weights.cpp)
+endforeach()

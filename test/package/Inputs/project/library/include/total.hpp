@@ -1,0 +1,3 @@
+#pragma once
+
+long total_weight(int count);

@@ -1,0 +1,3 @@
+#pragma once
+
+[[weft::callable]] int weight(int i);

@@ -1,0 +1,3 @@
+#pragma once
+
+inline int scaled(int value) { return 2 * value; }
