@@ -77,6 +77,7 @@ def features() -> set[str]:
         "hipcc": "hip" in TOOLCHAINS and shutil.which("hipcc"),
         "clang": (LLVM_TOOLS / "clang++").exists(),
         "mpi": shutil.which("mpirun") and shutil.which("mpicxx"),
+        "qemu": shutil.which("qemu-aarch64") and shutil.which("aarch64-linux-gnu-g++"),
         "git": (ROOT / ".git").exists(),
         "everything": lit_config.params.get("everything"),
         "gpu": has_nvidia_gpu(),

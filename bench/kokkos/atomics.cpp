@@ -7,14 +7,14 @@ void hot_atomic(const HotAtomic &p) {
   const View<const unsigned *> x(p.x, p.n);
   const View<unsigned> total(p.total);
   Kokkos::parallel_for(
-      "hot atomic", p.n, KOKKOS_LAMBDA(int i) { Kokkos::atomic_add(&total(), x(i)); });
+      "hot atomic", p.n, KOKKOS_LAMBDA(Counter i) { Kokkos::atomic_add(&total(), x(i)); });
 }
 
 void random_atomic(const RandomAtomic &p) {
   const View<const unsigned *> slot(p.slot, p.n);
   unsigned *const counts = p.counts;
   Kokkos::parallel_for(
-      "random atomic", p.n, KOKKOS_LAMBDA(int i) { Kokkos::atomic_add(&counts[slot(i)], 1U); });
+      "random atomic", p.n, KOKKOS_LAMBDA(Counter i) { Kokkos::atomic_add(&counts[slot(i)], 1U); });
 }
 
 struct TokensWithPool : Tokens {

@@ -80,12 +80,12 @@ void conjugate_gradients(const ConjugateGradients &problem) {
   const int n = a.rows;
   const Vector b("b", n), x("x", n), r("r", n), z("z", n), p("p", n), q("q", n);
   Kokkos::parallel_for(
-      "source", n, KOKKOS_LAMBDA(int i) { b(i) = 1.0 + 0.5 * Kokkos::sin(0.01 * i); });
+      "source", n, KOKKOS_LAMBDA(Counter i) { b(i) = 1.0 + 0.5 * Kokkos::sin(0.01 * i); });
 
   double rho = 0;
   Kokkos::parallel_reduce(
       "start", n,
-      KOKKOS_LAMBDA(int i, double &sum) {
+      KOKKOS_LAMBDA(Counter i, double &sum) {
         r(i) = b(i);
         p(i) = b(i) / diagonal(i);
         sum += r(i) * p(i);
@@ -95,12 +95,12 @@ void conjugate_gradients(const ConjugateGradients &problem) {
     multiply(a, p, q);
     double curvature = 0;
     Kokkos::parallel_reduce(
-        "curvature", n, KOKKOS_LAMBDA(int i, double &sum) { sum += p(i) * q(i); }, curvature);
+        "curvature", n, KOKKOS_LAMBDA(Counter i, double &sum) { sum += p(i) * q(i); }, curvature);
     const double alpha = rho / curvature;
     double next_rho = 0;
     Kokkos::parallel_reduce(
         "step", n,
-        KOKKOS_LAMBDA(int i, double &sum) {
+        KOKKOS_LAMBDA(Counter i, double &sum) {
           x(i) += alpha * p(i);
           r(i) -= alpha * q(i);
           z(i) = r(i) / diagonal(i);
@@ -109,7 +109,7 @@ void conjugate_gradients(const ConjugateGradients &problem) {
         next_rho);
     const double beta = next_rho / rho;
     rho = next_rho;
-    Kokkos::parallel_for("direction", n, KOKKOS_LAMBDA(int i) { p(i) = z(i) + beta * p(i); });
+    Kokkos::parallel_for("direction", n, KOKKOS_LAMBDA(Counter i) { p(i) = z(i) + beta * p(i); });
   }
   *problem.residual = Kokkos::sqrt(rho);
 }

@@ -11,6 +11,9 @@ namespace bench {
 template <class Data>
 using View = Kokkos::View<Data, Kokkos::LayoutRight, Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
 
+/// A lambda that narrows the policy's counter to `int` is not vectorised on the CPU.
+using Counter = Kokkos::RangePolicy<>::member_type;
+
 inline void start_kokkos() {
   if (Kokkos::is_initialized())
     return;

@@ -9,33 +9,33 @@ void triad(const Triad &p) {
   const View<double *> a(p.a, p.n);
   const View<const double *> b(p.b, p.n), c(p.c, p.n);
   const double scale = p.scale;
-  Kokkos::parallel_for("triad", p.n, KOKKOS_LAMBDA(int i) { a(i) = b(i) + scale * c(i); });
+  Kokkos::parallel_for("triad", p.n, KOKKOS_LAMBDA(Counter i) { a(i) = b(i) + scale * c(i); });
 }
 
 void axpy(const Axpy &p) {
   const View<float *> y(p.y, p.n);
   const View<const float *> x(p.x, p.n);
   const float scale = p.scale;
-  Kokkos::parallel_for("axpy", p.n, KOKKOS_LAMBDA(int i) { y(i) += scale * x(i); });
+  Kokkos::parallel_for("axpy", p.n, KOKKOS_LAMBDA(Counter i) { y(i) += scale * x(i); });
 }
 
 void sum(const Sum &p) {
   const View<const float *> x(p.x, p.n);
   Kokkos::parallel_reduce(
-      "sum", p.n, KOKKOS_LAMBDA(int i, float &total) { total += x(i); }, *p.total);
+      "sum", p.n, KOKKOS_LAMBDA(Counter i, float &total) { total += x(i); }, *p.total);
 }
 
 void dot(const Dot &p) {
   const View<const double *> x(p.x, p.n), y(p.y, p.n);
   Kokkos::parallel_reduce(
-      "dot", p.n, KOKKOS_LAMBDA(int i, double &total) { total += x(i) * y(i); }, *p.total);
+      "dot", p.n, KOKKOS_LAMBDA(Counter i, double &total) { total += x(i) * y(i); }, *p.total);
 }
 
 void count_above(const CountAbove &p) {
   const View<const std::uint8_t *> x(p.x, p.n);
   const std::uint8_t limit = p.limit;
   Kokkos::parallel_reduce(
-      "count", p.n, KOKKOS_LAMBDA(int i, int &count) { count += x(i) > limit; }, *p.count);
+      "count", p.n, KOKKOS_LAMBDA(Counter i, int &count) { count += x(i) > limit; }, *p.count);
 }
 
 void minloc(const MinLoc &p) {
@@ -44,7 +44,7 @@ void minloc(const MinLoc &p) {
   Reducer::value_type result;
   Kokkos::parallel_reduce(
       "minloc", p.n,
-      KOKKOS_LAMBDA(int i, Reducer::value_type &least) {
+      KOKKOS_LAMBDA(Counter i, Reducer::value_type & least) {
         if (x(i) < least.val) {
           least.val = x(i);
           least.loc = i;
@@ -59,7 +59,7 @@ void exclusive_scan(const ExclusiveScan &p) {
   const View<const int *> in(p.in, p.n);
   const View<int *> out(p.out, p.n);
   Kokkos::parallel_scan(
-      "scan", p.n, KOKKOS_LAMBDA(int i, int &total, bool is_final) {
+      "scan", p.n, KOKKOS_LAMBDA(Counter i, int &total, bool is_final) {
         if (is_final)
           out(i) = total;
         total += in(i);
@@ -71,7 +71,7 @@ void compaction(const Compaction &p) {
   const View<float *> out(p.out, p.n);
   Kokkos::parallel_scan(
       "compaction", p.n,
-      KOKKOS_LAMBDA(int i, int &kept, bool is_final) {
+      KOKKOS_LAMBDA(Counter i, int &kept, bool is_final) {
         if (in(i) > 0) {
           if (is_final)
             out(kept) = in(i);
@@ -88,7 +88,7 @@ void stencil(const Stencil &p) {
   const View<double ***> out(p.out, n, n, n);
   Kokkos::parallel_for(
       "stencil", Kokkos::MDRangePolicy<Nest>({1, 1, 1}, {n - 1, n - 1, n - 1}),
-      KOKKOS_LAMBDA(int i, int j, int k) {
+      KOKKOS_LAMBDA(Index i, Index j, Index k) {
         out(i, j, k) =
             0.4 * in(i, j, k) + 0.1 * (in(i, j, k - 1) + in(i, j, k + 1) + in(i, j - 1, k) +
                                        in(i, j + 1, k) + in(i - 1, j, k) + in(i + 1, j, k));
@@ -99,7 +99,7 @@ void histogram(const Histogram &p) {
   const View<const std::uint8_t *> x(p.x, p.n);
   const Kokkos::View<unsigned *> bins(p.bins, 256);
   const Kokkos::Experimental::ScatterView<unsigned *> scatter(bins);
-  Kokkos::parallel_for("histogram", p.n, KOKKOS_LAMBDA(int i) { scatter.access()(x(i)) += 1; });
+  Kokkos::parallel_for("histogram", p.n, KOKKOS_LAMBDA(Counter i) { scatter.access()(x(i)) += 1; });
   scatter.contribute_into(bins);
 }
 
