@@ -41,7 +41,7 @@ public:
     double rest = settled(admit(term));
     for (int bin = 0; bin < bins; ++bin) {
       const double shifted = settled(rest + rounder(bin));
-      totals_[bin] += std::int64_t(bits_of(shifted) - bits_of(rounder(bin)));
+      totals_[bin] += digit_in(shifted, rounder(bin));
       rest = settled(rest - settled(shifted - rounder(bin)));
     }
   }
@@ -51,8 +51,10 @@ public:
   static constexpr int longest_run = 1024;
 
   WEFT_HOST_DEVICE WEFT_INLINE void merge(BinnedSum other) {
-    other.raise_to(top_unit());
-    raise_to(other.top_unit());
+    if (bits_of(scale_) != bits_of(other.scale_)) {
+      other.raise_to(top_unit());
+      raise_to(other.top_unit());
+    }
     for (int bin = 0; bin < bins; ++bin)
       totals_[bin] += other.totals_[bin];
     non_finite_ |= other.non_finite_;
@@ -99,6 +101,16 @@ private:
     return int(bits_of(positive) >> double_fraction_bits) - double_bias;
   }
 
+  WEFT_HOST_DEVICE WEFT_INLINE static std::int64_t digit_in(double shifted, double rounder) {
+#if defined(__CUDA_ARCH__)
+    // The rounder's low word is zero, but ptxas would spend an instruction on subtracting it.
+    const int high = __double2hiint(shifted) - int(bits_of(rounder) >> 32);
+    return __double_as_longlong(__hiloint2double(high, __double2loint(shifted)));
+#else
+    return std::int64_t(bits_of(shifted) - bits_of(rounder));
+#endif
+  }
+
   WEFT_HOST_DEVICE WEFT_INLINE int top_unit() const { return -exponent_of(scale_); }
 
   /// Makes the bins reach `term`. Returns it scaled, or 0 if it is not finite and has been noted.
@@ -123,12 +135,10 @@ private:
     const int rise = unit - top_unit();
     if (rise <= 0)
       return;
-    // Constant subscripts keep the totals in registers.
-    for (int bin = bins - 1; bin >= 0; --bin) {
-      Int128 moved = 0;
-      for (int source = 0; source < bin; ++source)
-        moved = rise == (bin - source) * digit_bits ? totals_[source] : moved;
-      totals_[bin] = moved;
+    for (int step = 0; step < bins && step * digit_bits < rise; ++step) {
+      for (int bin = bins - 1; bin > 0; --bin)
+        totals_[bin] = totals_[bin - 1];
+      totals_[0] = 0;
     }
     scale_ = power_of_two(-unit);
   }
@@ -180,7 +190,8 @@ private:
   Int128 totals_[bins];
   /// Turns a term into units of the top bin.
   double scale_;
-  unsigned non_finite_;
+  /// Wide enough to leave no padding, which would send a GPU through memory to copy the object.
+  std::uint64_t non_finite_;
 };
 
 } // namespace weft::detail

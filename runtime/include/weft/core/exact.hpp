@@ -28,20 +28,12 @@ template <class T> class ExactSum {
   };
 
 public:
-  WEFT_HOST_DEVICE WEFT_INLINE void clear() {
-    sum_.clear();
-    surplus_ = nullptr;
-    held_ = 0;
-    holding_ = false;
-  }
+  /// Goes on from `sum`. The object refers to nothing, so a group may broadcast it.
+  WEFT_HOST_DEVICE WEFT_INLINE explicit ExactSum(const BinnedSum<T> &sum) : sum_(sum) {}
 
-  /// For one iteration on a SIMD lane: its first term is held for the caller, so that the usual
-  /// body has no branch, and any others go to `surplus`.
-  WEFT_INLINE void start_holding(BinnedSum<T> &surplus) {
-    surplus_ = &surplus;
-    held_ = 0;
-    holding_ = false;
-  }
+  /// For one iteration on a SIMD lane: its last term is held for the caller, so that the usual body
+  /// has no branch, and any others go to `surplus`.
+  WEFT_INLINE explicit ExactSum(BinnedSum<T> *surplus) : surplus_(surplus) {}
   WEFT_INLINE T held() const { return held_; }
 
   WEFT_HOST_DEVICE WEFT_INLINE const BinnedSum<T> &sum() const { return sum_; }
@@ -108,9 +100,9 @@ private:
   }
 
   BinnedSum<T> sum_;
-  BinnedSum<T> *surplus_;
-  T held_;
-  bool holding_;
+  BinnedSum<T> *surplus_ = nullptr;
+  T held_ = 0;
+  bool holding_ = false;
 };
 
 template <class T> struct ExactScalar {
@@ -129,7 +121,7 @@ template <class T> struct ExactLanes {
 
 template <class Target> struct ExactReduction : ReducerBase {
   using Type = typename ExactScalar<typename Target::Type>::Type;
-  using Partial = ExactSum<Type>;
+  using Partial = BinnedSum<Type>;
   template <int N> using Lanes = ExactLanes<Type>;
 
   static constexpr bool simd = true;
@@ -150,18 +142,20 @@ template <class Target> struct ExactReduction : ReducerBase {
   template <class Next>
   WEFT_HOST_DEVICE WEFT_INLINE void call(Partial &partial, Nothing, Nothing, Index,
                                          Next next) const {
-    next(partial);
+    ExactSum<Type> sum(partial);
+    next(sum);
+    partial = sum.sum();
   }
 
   WEFT_HOST_DEVICE WEFT_INLINE void join(Partial &into, const Partial &from) const {
-    into.merge(from.sum());
+    into.merge(from);
   }
 
   WEFT_HOST_DEVICE WEFT_INLINE void finish(const Partial &total) const {
-    if constexpr (std::is_same_v<typename Target::Type, Partial>) {
-      target.get().merge(total.sum());
+    if constexpr (std::is_same_v<typename Target::Type, ExactSum<Type>>) {
+      target.get().merge(total);
     } else if constexpr (Target::writable) {
-      BinnedSum<Type> sum = total.sum();
+      BinnedSum<Type> sum = total;
       sum.add(target.get());
       target.get() = sum.value();
     }
@@ -171,19 +165,15 @@ template <class Target> struct ExactReduction : ReducerBase {
 
   template <int N, class Next>
   WEFT_INLINE void call_lane(Lanes<N> &lanes, int, int offset, Next next) const {
-    Partial iteration;
-    iteration.start_holding(lanes.surplus);
+    ExactSum<Type> iteration(&lanes.surplus);
     next(iteration);
     lanes.terms[offset] = iteration.held();
   }
 
   template <int N>
   WEFT_INLINE void join_lanes(Partial &into, Lanes<N> &lanes, Index, int length) const {
-    // Going on from `into` spares the run finding the bins again.
-    lanes.surplus.merge(into.sum());
-    lanes.surplus.add_run(lanes.terms, length);
-    into.clear();
     into.merge(lanes.surplus);
+    into.add_run(lanes.terms, length);
   }
 };
 

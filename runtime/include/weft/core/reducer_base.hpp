@@ -6,9 +6,6 @@
 #include <weft/core/targets.hpp>
 #include <weft/core/tuple.hpp>
 
-/// Follows the parameters of a lambda that must leave no call behind.
-#define WEFT_INLINE_LAMBDA __attribute__((always_inline))
-
 namespace weft::detail {
 
 /// A target that the code holding this can read and write.
