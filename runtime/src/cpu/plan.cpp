@@ -1,6 +1,7 @@
 #include <weft/cpu/plan.hpp>
 
 #include "cpu/chunk_queue.hpp"
+#include "cpu/starter.hpp"
 #include "cpu/team_state.hpp"
 
 #include <weft/core/scratch_plan.hpp>
@@ -17,10 +18,8 @@
 namespace weft::detail::cpu {
 namespace {
 
-/// A loop of fewer operations ends on one thread before others could be started and joined.
-constexpr Index least_simd_work = 64 * 1024;
-constexpr Index least_scalar_work = 16 * 1024;
-/// The threads that the least work keeps busy.
+constexpr Index simd_speedup = 4;
+/// The threads for the smallest loop that is worth a launch.
 constexpr Index threads_at_least_work = 8;
 /// The most memory for the private values and containers of all threads together.
 constexpr std::size_t private_budget = std::size_t{512} << 20;
@@ -29,7 +28,7 @@ int threads_worth_starting(const LoopTraits &traits, const ThreadSettings &setti
   // Whoever sets the number of threads and uses atomics or tokens expects real concurrency.
   if (traits.cost == 0 || !traits.portable || (settings.threads_chosen && !traits.simd))
     return settings.threads;
-  const Index least = traits.simd ? least_simd_work : least_scalar_work;
+  const Index least = operations_per_launch() * (traits.simd ? simd_speedup : 1);
   const Index work = std::min(count, std::numeric_limits<Index>::max() / traits.cost) * traits.cost;
   if (work < least)
     return 1;

@@ -26,6 +26,8 @@ DefaultThreads default_threads() {
   return {bound ? count : std::min(count, cpu_share().count), false};
 }
 
+Index operations_per_launch() { return 48 * 1024; }
+
 int start_threads(const Job &job, Failure &failure) {
   [[maybe_unused]] static const int registered =
       pthread_atfork(end_threads_before_fork, nullptr, nullptr);
@@ -39,7 +41,7 @@ int start_threads(const Job &job, Failure &failure) {
   const auto run = job.run;
   void *const context = job.context;
   const int wanted = job.threads;
-  int came = 1;
+  int came = wanted;
 #pragma omp parallel num_threads(region_size) default(none) firstprivate(run, context, wanted)     \
     shared(failure, came)
   {
@@ -47,7 +49,7 @@ int start_threads(const Job &job, Failure &failure) {
     const int thread = omp_get_thread_num();
     if (thread < threads)
       run_share({.run = run, .context = context}, failure, thread, threads);
-    if (thread == 0)
+    if (thread == 0 && threads < wanted)
       came = threads;
   }
   return came;

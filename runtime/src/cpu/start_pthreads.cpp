@@ -2,6 +2,7 @@
 #include <weft/cpu/rendezvous.hpp>
 
 #include "cpu/machine.hpp"
+#include "cpu/pthreads_placement.hpp"
 #include "cpu/starter.hpp"
 
 #include <weft/error.hpp>
@@ -27,33 +28,12 @@ std::size_t stack_bytes() {
   return std::clamp<std::size_t>(limit.rlim_cur, least, most);
 }
 
-/// Threads are pinned only if they fill processors that are known to be this process's own.
-bool should_pin() {
-  return number_from_environment("WEFT_PIN", 0, 1) != 0 &&
-         static_cast<int>(cpu_share().owned.size()) == thread_settings().threads;
-}
-
-/// Thread `index` gets a processor of its own if `pinned`, and else all that the process owns: it
-/// must not inherit the mask of a launching thread that is itself pinned.
-void place_this_thread(int index, bool pinned) {
-  const std::vector<int> &cpus = cpu_share().owned;
-  if (cpus.empty() || cpus.back() >= CPU_SETSIZE)
-    return;
-  cpu_set_t set;
-  CPU_ZERO(&set);
-  for (std::size_t c = 0; c < cpus.size(); ++c)
-    if (!pinned || c == index % cpus.size())
-      CPU_SET(cpus[c], &set);
-  // A refusal costs only speed.
-  pthread_setaffinity_np(pthread_self(), sizeof(set), &set);
-}
-
 /// The threads that help one launching thread at a time.
 class Crew {
 public:
   enum class State { idle, busy, busy_and_may_block };
 
-  explicit Crew(bool is_first) : is_first_(is_first) {}
+  explicit Crew(bool may_pin) : placement_(may_pin) {}
 
   /// Takes the crew if it is idle. Returns the state that it was in.
   State try_to_hire(bool may_block) {
@@ -69,6 +49,7 @@ public:
   void run(const Job &job, Failure &failure) {
     while (static_cast<int>(helpers_.size()) < job.threads - 1)
       add_helper(job);
+    placement_.avoid_this_thread();
     set_oversubscribed(job.threads > cpu_share().count);
     post_.job = job;
     post_.failure = &failure;
@@ -87,11 +68,13 @@ public:
     for (const auto &helper : helpers_)
       pthread_join(helper->thread, nullptr);
     helpers_.clear();
+    placement_.clear();
   }
 
   /// After a fork: the threads exist only in the parent.
   void forget_threads() {
     helpers_.clear();
+    placement_.clear();
     post_ = {};
     release();
   }
@@ -121,7 +104,6 @@ private:
   struct Helper {
     Crew *crew;
     int index;
-    bool pinned;
     std::uint64_t last_order;
     pthread_t thread{};
     alignas(cache_line_pair) Signal done{};
@@ -137,7 +119,6 @@ private:
     Helper &self = *static_cast<Helper *>(argument);
     Post &post = self.crew->post_;
     const int index = self.index;
-    place_this_thread(index, self.pinned);
     for (std::uint64_t order = self.last_order;;) {
       order = post.orders.wait_for(order + 1);
       const int threads = static_cast<int>(order % order_unit);
@@ -152,8 +133,7 @@ private:
 
   void add_helper(const Job &job) {
     const int index = static_cast<int>(helpers_.size()) + 1;
-    helpers_.push_back(
-        std::make_unique<Helper>(Helper{this, index, is_first_ && should_pin(), last_order_}));
+    helpers_.push_back(std::make_unique<Helper>(Helper{this, index, last_order_}));
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, stack_bytes());
@@ -161,7 +141,7 @@ private:
     const int error = pthread_create(&helper.thread, &attributes, serve, &helper);
     pthread_attr_destroy(&attributes);
     if (error == 0)
-      return;
+      return placement_.add(helper.thread);
     helpers_.pop_back();
     fail(*job.site, "cannot start thread %d of %d: %s; set WEFT_NUM_THREADS lower", index + 1,
          job.threads, std::generic_category().message(error).c_str());
@@ -172,7 +152,7 @@ private:
   std::atomic<Crew *> next_{nullptr};
   std::uint64_t last_order_ = 0;
   std::vector<std::unique_ptr<Helper>> helpers_;
-  bool is_first_;
+  Placement placement_;
 };
 
 Crew &first_crew();
@@ -193,10 +173,11 @@ void forget_all_threads() {
 /// Crews are never destroyed: the destructor of a static object may launch a kernel.
 Crew &first_crew() {
   static Crew *const crew = [] {
+    auto *const made = new Crew(true);
     // If either fails, the threads still end with the process.
     static_cast<void>(std::atexit(disband_idle_crews));
     pthread_atfork(nullptr, nullptr, forget_all_threads);
-    return new Crew(true);
+    return made;
   }();
   return *crew;
 }
@@ -222,6 +203,8 @@ Crew &hire_crew(bool may_block) {
 } // namespace
 
 DefaultThreads default_threads() { return {cpu_share().count, false}; }
+
+Index operations_per_launch() { return 16 * 1024; }
 
 int start_threads(const Job &job, Failure &failure) {
   const auto release = [](Crew *crew) { crew->release(); };

@@ -25,6 +25,9 @@ struct DefaultThreads {
 
 DefaultThreads default_threads();
 
+/// About how many scalar operations one thread gets through while others are started and joined.
+Index operations_per_launch();
+
 /// Calls `run_share` once on each of at most `job.threads` threads, the calling one being the
 /// first, waits for all and returns their number. Throws, before any call, if the threads cannot be
 /// had.

@@ -1,11 +1,11 @@
 // Static, dynamic and scan loops spread over all the threads asked for, and so do a team's members.
 // backends: openmp pthreads
 // environment: WEFT_NUM_THREADS=4
-#include <weft/weft.hpp>
 #include <atomic>
 #include <chrono>
 #include <cstdio>
 #include <thread>
+#include <weft/weft.hpp>
 
 #if defined(WEFT_BACKEND_OPENMP) || defined(WEFT_BACKEND_PTHREADS)
 constexpr int threads = 4;
@@ -14,10 +14,11 @@ constexpr int threads = 1;
 #endif
 
 // Returns 1 if `threads` callers are inside at the same time.
-int meet(std::atomic<int>& arrived) {
+int meet(std::atomic<int> &arrived) {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(30);
   ++arrived;
-  while (arrived < threads && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();
+  while (arrived < threads && std::chrono::steady_clock::now() < deadline)
+    std::this_thread::yield();
   return arrived >= threads;
 }
 
@@ -25,12 +26,14 @@ int main() {
   std::atomic<int> arrived[3] = {};
   int met = 0;
   [[weft::parallel, weft::host, weft::sum(met)]]
-  for (int i = 0; i < 4; ++i) met += meet(arrived[0]);
+  for (int i = 0; i < 4; ++i)
+    met += meet(arrived[0]);
   std::printf("static %d\n", met);
 
   met = 0;
   [[weft::parallel, weft::host, weft::dynamic(1), weft::sum(met)]]
-  for (int i = 0; i < 100; ++i) met += meet(arrived[1]);
+  for (int i = 0; i < 100; ++i)
+    met += meet(arrived[1]);
   std::printf("dynamic %d\n", met);
 
   met = 0;

@@ -1,13 +1,14 @@
 // Team code reads and writes what its threads loops use, through early exits, swapped scratch and
 // a loop whose end depends on a reduction.
-#include <weft/weft.hpp>
 #include <algorithm>
 #include <cstdio>
 #include <utility>
+#include <weft/weft.hpp>
 
 void smooth(weft::Scratch<int> to, weft::Scratch<int> from) {
   [[weft::threads]]
-  for (int c = 0; c < from.size(); ++c) to[c] = (from[c] + from[(c + 1) % from.size()]) / 2;
+  for (int c = 0; c < from.size(); ++c)
+    to[c] = (from[c] + from[(c + 1) % from.size()]) / 2;
 }
 
 int main() {
@@ -20,8 +21,10 @@ int main() {
     for (int t = 0; t < teams; ++t) {
       weft::Scratch<int> now(width), next(width);
       [[weft::threads]]
-      for (int c = 0; c < width; ++c) now[c] = (c * c + 17 * t) % 97;
-      if (now[width - 1] % 5 == 0) continue;
+      for (int c = 0; c < width; ++c)
+        now[c] = (c * c + 17 * t) % 97;
+      if (now[width - 1] % 5 == 0)
+        continue;
       now[0] += now[width / 2];
 
       for (int spread = 100; spread > 20 && sweeps[t] < 30; ++sweeps[t]) {
@@ -34,7 +37,8 @@ int main() {
           high = std::max(high, now[c]);
         }
         spread = high - low;
-        if (spread % 11 == 0) break;
+        if (spread % 11 == 0)
+          break;
       }
 
       columns[t % 5] += now[0];
@@ -45,9 +49,12 @@ int main() {
       }
     }
     long long check = 0, k = 0;
-    for (int v : a.host_read()) check += v * ++k;
-    for (int v : sweeps.host_read()) check += v * ++k;
-    for (long long v : columns) check += v * ++k;
+    for (int v : a.host_read())
+      check += v * ++k;
+    for (int v : sweeps.host_read())
+      check += v * ++k;
+    for (long long v : columns)
+      check += v * ++k;
     std::printf("width_%d %lld\n", width, check);
   }
 }

@@ -45,6 +45,15 @@ template <class T> struct CaptureFacts<ScalarImage<T>> : CaptureFacts<void> {
   static constexpr bool read_only = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 };
 
+/// Elements that the body reaches with subscripts of any kind.
+template <class T> struct ElementFacts : CaptureFacts<void> {
+  static constexpr bool read_only = std::is_const_v<T> && std::is_arithmetic_v<T>;
+};
+
+template <class T> struct CaptureFacts<ScalarImage<T *>> : ElementFacts<T> {};
+template <class T> struct CaptureFacts<ScalarImage<T *const>> : ElementFacts<T> {};
+template <class V> struct CaptureFacts<ArrayImage<V>> : ElementFacts<typename V::Value> {};
+
 template <class T, int Rank, class Layout>
 struct CaptureFacts<IndexedImage<T, Rank, Layout>> : CaptureFacts<void> {
   static constexpr bool read_only = true;

@@ -47,15 +47,18 @@ template <LoopTraits Traits, class Space, std::size_t... I, class... Rs, class B
 WEFT_INLINE void search_locations(const Space &space, Range range,
                                   const Fold<ReducerSetOf<std::index_sequence<I...>, Rs...>> &fold,
                                   Body &body) {
-  // Balances the joining of lanes after each block against the second run of one block.
-  constexpr Index block_length = 2048;
+  // Four times the square root balances the joining of lanes after each block against the second
+  // run of one block.
+  const Index length = range.end - range.begin;
+  const int length_bits = 64 - __builtin_clzll(length | 1024);
+  const Index block_length = Index{4} << (length_bits / 2);
 
   auto best = detail::tuple_of(part<I>(fold.partial).best.value...);
   const auto values = detail::reducers(cpu::value_only(part<I>(fold.set.each), part<I>(best))...);
   using Values = std::remove_const_t<decltype(values)>;
   Range winners[sizeof...(Rs)] = {};
-  for (Index number = 0; number < divide_up(range.end - range.begin, block_length); ++number) {
-    const Range offsets = chunk_of(range.end - range.begin, number, block_length);
+  for (Index number = 0; number < divide_up(length, block_length); ++number) {
+    const Range offsets = chunk_of(length, number, block_length);
     const Range block{range.begin + offsets.begin, range.begin + offsets.end};
     typename Values::Partial found;
     values.start(found);

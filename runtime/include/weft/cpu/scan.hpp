@@ -3,6 +3,7 @@
 #ifndef WEFT_CPU_SCAN_HPP
 #define WEFT_CPU_SCAN_HPP
 
+#include <weft/cpu/compaction.hpp>
 #include <weft/cpu/seat.hpp>
 #include <weft/cpu/walk.hpp>
 
@@ -36,43 +37,6 @@ WEFT_INLINE void sum_terms(const Space &space, Range block, const Fold<Set> &fol
   }
 }
 
-/// Runs a block of a compaction. In the serial order its branch is unpredictable, so each run first
-/// lists, without a branch, the iterations that add something.
-template <class Space, class Count, class Body, class Term>
-WEFT_INLINE void walk_compaction(const Space &space, Range block, Count &running, Body &body,
-                                 Term &term) {
-  constexpr int longest = 1024;
-  for_each_run<longest>(space, block,
-                        [&](const Run<Space> &run, Index, int length) WEFT_INLINE_LAMBDA {
-                          int adders[longest];
-                          Index count = 0;
-                          Count before = running;
-                          WEFT_UNROLL_4
-                          for (int offset = 0; offset < length; ++offset) {
-                            Count added = 0;
-                            run.call(offset, term, added);
-                            adders[count] = offset;
-                            count += added != 0 ? 1 : 0;
-                            // The compiler can usually see that the body has nothing to do here.
-                            if (Count own = before; added == 0)
-                              run.call(offset, body, own);
-                            op::Sum::join(before, added);
-                          }
-                          WEFT_UNROLL_4
-                          for (Index k = 0; k < count; ++k)
-                            run.call(adders[k], body, running);
-                        });
-}
-
-/// Whether the scan is one count, which iterations add to under a condition.
-template <LoopTraits Traits, class Set> constexpr bool is_compaction() {
-  if constexpr (AsSums<Set>::exists && Set::count == 1)
-    return is_integer<decltype(part<0>(std::declval<typename Set::Running &>()).value)> &&
-           Traits.scan_is_conditional && !Traits.term_has_effects && Traits.cost > 0 &&
-           Traits.cost <= light_body_cost;
-  return false;
-}
-
 /// Runs a whole scan on the team of `seat`, or on this thread alone if it is null. Every member's
 /// running values start as the seed and end as the total.
 template <LoopTraits Traits, class Space, class Set, class Body, class Term>
@@ -95,7 +59,7 @@ WEFT_INLINE void scan_on_team(const Space &space, Seat *seat, Index blocks_each,
                      fold.set.join_scan(into, from);
                    }));
     }
-    if constexpr (is_compaction<Traits, Set>())
+    if constexpr (is_compaction<Traits, Set>)
       walk_compaction(space, block, part<0>(fold.running).value, body, term);
     else
       walk<scalar_shape(Traits)>(space, block, fold, body);

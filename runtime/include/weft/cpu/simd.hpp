@@ -22,15 +22,15 @@
                   interleave_count((lanes) / (vector)))
 #else
 #define WEFT_SIMD_LOOP WEFT_PRAGMA(omp simd)
-#define WEFT_GROUP_LOOP WEFT_UNROLL_4
+#define WEFT_GROUP_LOOP WEFT_HOST_UNROLL(4)
 #define WEFT_LANE_LOOP(lanes, vector) WEFT_PRAGMA(omp simd simdlen(vector))
 #endif
 
 // nvcc's front end does not know GCC's spelling.
 #ifdef __NVCC__
-#define WEFT_UNROLL_4
+#define WEFT_HOST_UNROLL(count)
 #else
-#define WEFT_UNROLL_4 WEFT_PRAGMA(GCC unroll 4)
+#define WEFT_HOST_UNROLL(count) WEFT_PRAGMA(GCC unroll count)
 #endif
 
 // SIMD is an offer, not a demand. Clang reports a refusal in whichever function the loop was

@@ -50,7 +50,7 @@ WEFT_INLINE void fold_in_order(const Run &run, Index first, int offset, int leng
   const Index order = first + offset;
   const auto call = [&](auto &...own) WEFT_INLINE_LAMBDA { run.call(offset, body, own...); };
   if constexpr (Unrolled) {
-    WEFT_UNROLL_4
+    WEFT_HOST_UNROLL(4)
     for (; offset < length; ++offset)
       fold.set.call(fold.partial, fold.running, fold.views, order, call);
   } else {
