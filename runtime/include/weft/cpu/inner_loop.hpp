@@ -13,12 +13,18 @@ template <LoopTraits Traits, class Space, class Set, class Body>
 WEFT_INLINE void walk_own_part(Seat *seat, Index hint, const Space &space, const Fold<Set> &fold,
                                Body &body) {
   const Index count = space.size();
+  constexpr LaneShape shape = lane_shape<Traits, Set>();
+  if constexpr (Space::rank == 1 && Set::count > 0 && shape.width > 1) {
+    // A short loop, such as a sparse row, must cost no more than the plain one.
+    if (seat == nullptr && count < shortest_run(shape)) [[likely]]
+      return fold_in_order<false>(Run<Space>(space, {}), 0, 0, static_cast<int>(count), fold, body);
+  }
   Range range{0, count};
   if (seat != nullptr)
     range = Traits.dynamic ? seat->claim_chunk(count, hint, Traits.cost)
                            : share_of(count, seat->rank, seat->size);
   while (true) {
-    walk<lane_shape<Traits, Set>()>(space, range, fold, body);
+    walk<shape>(space, range, fold, body);
     if (!Traits.dynamic || seat == nullptr || range.begin == range.end)
       return;
     range = seat->claim_chunk(count, hint, Traits.cost);

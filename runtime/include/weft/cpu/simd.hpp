@@ -63,6 +63,12 @@ struct LaneShape {
   bool unrolled = false;
 };
 
+/// A shorter run does not pay for starting and joining the lanes.
+constexpr int shortest_run(LaneShape shape) {
+  constexpr int least = 32;
+  return shape.width * shape.groups > least ? shape.width * shape.groups : least;
+}
+
 /// Beyond this cost, a body hides the latency of its own reduction.
 inline constexpr int light_body_cost = 32;
 

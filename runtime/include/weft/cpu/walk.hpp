@@ -72,8 +72,7 @@ WEFT_INLINE void walk_run(const Run &run, Index first, int length, const Fold<Se
       return;
     }
   } else if constexpr (simd) {
-    // Starting and joining the lanes costs about as much as one step without them.
-    if (length >= 2 * Shape.width * Shape.groups && run.is_linear())
+    if (length >= shortest_run(Shape) && run.is_linear())
       done = fold_on_lanes<Shape>(run, first, length, fold, body);
   }
   if constexpr (!simd || Set::count > 0 || !Run::always_linear)
