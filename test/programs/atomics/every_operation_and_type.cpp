@@ -30,7 +30,7 @@ struct alignas(Alignment) Parts {
   Parts() = default;
   explicit Parts(int value) {
     for (int k = 0; k < Count; ++k)
-      at[k] = Element(value * (k + 1));
+      at[k] = Element(value * (k + 1LL));
   }
   Parts operator+(const Parts &other) const {
     Parts sum;
@@ -47,7 +47,7 @@ template <class T> constexpr bool field = requires(T x) { x / x; } && !std::is_s
 template <class T> Hash hash(const T &value) {
   Hash h = 0;
   if constexpr (std::is_arithmetic_v<T>)
-    h = Hash(std::conditional_t<std::is_integral_v<T>, T, long long>(value));
+    h = Hash(std::conditional_t<std::is_integral_v<T>, decltype(+value), long long>(+value));
   else if constexpr (field<T>)
     h = hash(value.real()) * 3 + hash(value.imag());
   else
@@ -122,7 +122,7 @@ template <class T> void accumulate(T *totals, int i) {
   weft::atomic_add(&totals[0], T(i % 7));
   if constexpr (integer<T>) {
     weft::atomic_sub(&totals[1], T(i));
-    weft::atomic_xor(&totals[2], T(i * 12345 + 1));
+    weft::atomic_xor(&totals[2], T(i * 12345LL + 1));
     weft::atomic_min(&totals[3], T(-i));
     weft::atomic_max(&totals[4], T(i));
   }

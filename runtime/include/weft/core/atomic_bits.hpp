@@ -39,7 +39,7 @@ template <class T> WEFT_HOST_DEVICE WEFT_INLINE T zero_bits() {
 
 template <class T> WEFT_HOST_DEVICE WEFT_INLINE AtomicWord<sizeof(T)> to_word(const T &value) {
   AtomicWord<sizeof(T)> word = 0;
-  __builtin_memcpy(&word, __builtin_addressof(value), sizeof(T));
+  __builtin_memcpy(&word, static_cast<const void *>(__builtin_addressof(value)), sizeof(T));
   return word;
 }
 

@@ -52,7 +52,7 @@ template <class T> inline constexpr bool moves_as_word = fills_word<T, 8>;
 template <class T> inline constexpr bool compares_as_word = fills_word<T, widest_word>;
 
 /// No host memory is private to a thread.
-WEFT_INLINE bool is_private(const void *) { return false; }
+template <class T> WEFT_INLINE bool is_private(const T *) { return false; }
 
 template <class W> WEFT_INLINE W load_word(W *p, Order order, Scope) {
   return __atomic_load_n(p, load_model(order));
@@ -116,12 +116,13 @@ template <class T, class F> WEFT_INLINE T update_word(T *p, F &f, Order order, S
 }
 
 template <class T, class F> T update_locked(T *p, F &f) {
-  const ObjectLock lock(p);
-  const T old = value_at<T>(p);
+  void *const object = static_cast<void *>(p);
+  const ObjectLock lock(object);
+  const T old = value_at<T>(object);
   // A load must not write: the object may be constant.
   if constexpr (!std::is_same_v<F, atomic_op::Keep>) {
     const T next = f(old);
-    __builtin_memcpy(static_cast<void *>(p), __builtin_addressof(next), sizeof(T));
+    __builtin_memcpy(object, static_cast<const void *>(__builtin_addressof(next)), sizeof(T));
   }
   return old;
 }

@@ -69,8 +69,7 @@ private:
                     (Op::modular && Integer<T> && std::is_integral_v<U>)) {
         return apply<Op>(static_cast<T>(value));
       } else {
-        if constexpr (OneOf<Op, Add, Sub> && std::is_same_v<T, float> &&
-                      std::is_same_v<U, double>) {
+        if constexpr (OneOf<Op, Add, Sub> && OneOf<T, float> && OneOf<U, double>) {
           if (static_cast<T>(value) == value)
             return apply<Op>(static_cast<T>(value));
         }

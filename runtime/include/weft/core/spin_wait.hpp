@@ -29,8 +29,8 @@ public:
   }
 
 private:
-  static constexpr int most_spins = 512;
-  int spins_ = 4;
+  static constexpr int most_spins = 1024;
+  int spins_ = 64;
 };
 
 } // namespace weft::detail

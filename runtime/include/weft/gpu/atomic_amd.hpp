@@ -25,12 +25,6 @@ WEFT_GPU_INLINE unsigned warp_slot() {
          gpu::warp_size;
 }
 
-WEFT_GPU_INLINE void nap(unsigned nanoseconds) {
-  constexpr unsigned nanoseconds_per_sleep = 64;
-  for (unsigned slept = 0; slept < nanoseconds; slept += nanoseconds_per_sleep)
-    __builtin_amdgcn_s_sleep(2);
-}
-
 WEFT_GPU_INLINE constexpr int hip_scope(Scope scope) {
   if (scope == Scope::team)
     return __HIP_MEMORY_SCOPE_WORKGROUP;

@@ -24,8 +24,6 @@ WEFT_GPU_INLINE unsigned warp_slot() {
   return processor * warps + warp;
 }
 
-WEFT_GPU_INLINE void nap(unsigned nanoseconds) { __nanosleep(nanoseconds); }
-
 template <char... Letters> inline constexpr char ptx_text[] = {Letters..., '\0'};
 
 template <class Op> inline constexpr char ptx_name[] = "";
@@ -92,6 +90,14 @@ template <class Op, class T> WEFT_HOST_DEVICE constexpr char ptx_type() {
   else                                                                                             \
     asm volatile("fence" semantics ".sys;" ::: "memory");
 
+// nvcc pastes a constant string into the instruction. Clang's tools, which only read this file, do
+// not know that constraint.
+#ifdef __NVCC__
+#define WEFT_PTX_TEXT "C"
+#else
+#define WEFT_PTX_TEXT "l"
+#endif
+
 #define WEFT_PTX_LOAD(qualifiers, reg)                                                             \
   asm volatile("ld" qualifiers ".b%2 %0, [%1];"                                                    \
                : "=" reg(old)                                                                      \
@@ -111,13 +117,13 @@ template <class Op, class T> WEFT_HOST_DEVICE constexpr char ptx_type() {
 #define WEFT_PTX_FETCH(qualifiers, reg)                                                            \
   asm volatile("atom" qualifiers ".%3.%4%5 %0, [%1], %2;"                                          \
                : "=" reg(old)                                                                      \
-               : "l"(address), reg(operand), "C"(ptx_name<Op>), "C"(ptx_text<type>),               \
-                 "n"(8 * sizeof(W))                                                                \
+               : "l"(address), reg(operand), WEFT_PTX_TEXT(ptx_name<Op>),                          \
+                 WEFT_PTX_TEXT(ptx_text<type>), "n"(8 * sizeof(W))                                 \
                : "memory")
 
 #define WEFT_PTX_REDUCE(qualifiers, reg)                                                           \
   asm volatile("red" qualifiers ".%2.%3%4 [%0], %1;" ::"l"(address), reg(operand),                 \
-               "C"(ptx_name<Op>), "C"(ptx_text<type>), "n"(8 * sizeof(W))                          \
+               WEFT_PTX_TEXT(ptx_name<Op>), WEFT_PTX_TEXT(ptx_text<type>), "n"(8 * sizeof(W))      \
                : "memory")
 
 WEFT_GPU_INLINE void fence(Order order, Scope scope) {
@@ -186,6 +192,7 @@ WEFT_GPU_INLINE T issue(T *p, T value, Order order, Scope scope) {
 #undef WEFT_PTX_EITHER
 #undef WEFT_PTX_ORDERED
 #undef WEFT_PTX_FENCE
+#undef WEFT_PTX_TEXT
 #undef WEFT_PTX_LOAD
 #undef WEFT_PTX_STORE
 #undef WEFT_PTX_COMPARE

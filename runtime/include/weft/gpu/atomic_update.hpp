@@ -26,19 +26,25 @@ WEFT_GPU_INLINE std::uint64_t access_key(const void *p, Order order, Scope scope
 /// Paces a warp's retries, so that thousands of them do not drown the one that could succeed.
 class Backoff {
 public:
-  WEFT_GPU_INLINE explicit Backoff(unsigned longest_nanoseconds) : longest_(longest_nanoseconds) {}
+  WEFT_GPU_INLINE explicit Backoff(unsigned longest_cycles) : longest_(longest_cycles) {}
 
+  /// Long naps end on a tick that the whole device shares, and all sleepers would collide again. So
+  /// the pause has a random length, which it approaches in ever shorter naps.
   WEFT_GPU_INLINE void pause() {
-    if (nanoseconds_ != 0)
-      nap(nanoseconds_);
-    nanoseconds_ += nanoseconds_ / 2 + first_nanoseconds;
-    nanoseconds_ = nanoseconds_ < longest_ ? nanoseconds_ : longest_;
+    const auto start = unsigned(clock64());
+    const unsigned random = (start + warp_slot()) * 0x9e3779b9U;
+    const unsigned length = __umulhi(random, cycles_);
+    for (unsigned passed = 0; passed < length; passed = unsigned(clock64()) - start)
+      gpu::nap((length - passed) / 4);
+    cycles_ = 2 * cycles_ + first_cycles;
+    cycles_ = cycles_ < longest_ ? cycles_ : longest_;
   }
-  WEFT_GPU_INLINE void reset() { nanoseconds_ = 0; }
+
+  WEFT_GPU_INLINE void reset() { cycles_ = 0; }
 
 private:
-  static constexpr unsigned first_nanoseconds = 32;
-  unsigned nanoseconds_ = 0;
+  static constexpr unsigned first_cycles = 256;
+  unsigned cycles_ = 0;
   unsigned longest_;
 };
 
@@ -142,7 +148,7 @@ private:
 template <class Attempt, class T, class F>
 WEFT_GPU_INLINE T update_with(T *p, F &f, Order order, Scope scope) {
   constexpr bool writes = !std::is_same_v<F, atomic_op::Keep>;
-  constexpr unsigned longest_shared_pause = 1 << 9, longest_global_pause = 1 << 16;
+  constexpr unsigned longest_shared_pause = 1 << 11, longest_global_pause = 1 << 18;
   Backoff backoff(is_shared(p) ? longest_shared_pause : longest_global_pause);
   Attempt attempt(p);
   PassingLanes lanes;

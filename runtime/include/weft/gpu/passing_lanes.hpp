@@ -48,12 +48,9 @@ public:
     return value;
   }
 
-  /// Whether there are several lanes and all have the same key. The low half usually decides.
+  /// Whether all lanes have the same key. The low half usually decides.
   [[nodiscard]] WEFT_GPU_INLINE bool agree_on(std::uint64_t key) const {
-    const int last = highest_lane(mask_);
-    const auto low = std::uint32_t(key), high = std::uint32_t(key >> 32);
-    return votes(from(last, low) != low || mask_ == own_lane()) == 0 &&
-           votes(from(last, high) != high) == 0;
+    return agree_on_word(std::uint32_t(key)) && agree_on_word(std::uint32_t(key >> 32));
   }
 
   /// The lanes that have this lane's key.
@@ -86,6 +83,16 @@ public:
   }
 
 private:
+  [[nodiscard]] WEFT_GPU_INLINE bool agree_on_word(std::uint32_t word) const {
+#ifdef __HIP__
+    return votes(from(highest_lane(mask_), word) != word) == 0;
+#else
+    int all = 0;
+    __match_all_sync(mask_, word, &all);
+    return all != 0;
+#endif
+  }
+
   LaneMask mask_;
 };
 
