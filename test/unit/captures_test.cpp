@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include <cstring>
 #include <mutex>
 #include <optional>
 #include <thread>
@@ -33,13 +34,13 @@ template <bool Host = false, class Body> void run(Body /*body*/, const auto &...
 
 struct Graph {
   Array<int> weights{4};
-  void weft_members(Members &members) const { members.member("weights", weights); }
+  void weft_members(auto &members) const { members.member("weights", weights); }
 };
 
 struct Model : Graph {
   explicit Model(int &counter) : counter(counter) {}
 
-  void weft_members(Members &members) const {
+  void weft_members(auto &members) const {
     members.base(static_cast<const Graph &>(*this));
     members.member("label", label);
     members.member("layers", layers);
@@ -106,10 +107,12 @@ TEST(Captures, OverlappingRangesStayAliased) {
 }
 
 struct Ring {
+  explicit Ring(Ring *next) : next(*next) {}
+
   Ring &next;
   Array<int> cell{1};
 
-  void weft_members(Members &members) const {
+  void weft_members(auto &members) const {
     members.reference("next", next, *this);
     members.member("cell", cell);
   }
@@ -117,8 +120,8 @@ struct Ring {
 
 TEST(Captures, ACycleOfReferencesEnds) {
   struct {
-    Ring first{second};
-    Ring second{first};
+    Ring first{&second};
+    Ring second{&first};
   } rings;
   run([](Ring &ring) { ring.next.next.next.cell[0] = 4; }, value("ring", rings.first));
   EXPECT_EQ(rings.second.cell[0], 4);
@@ -186,7 +189,7 @@ TEST(Captures, ThreadsLaunchOnSharedAndSeparateQueues) {
   threads.reserve(4);
   for (int thread = 0; thread < 4; ++thread) {
     threads.emplace_back([&counts, thread] {
-      const auto add = [](auto &a, int &at) { ++a[at]; };
+      const auto add = [](auto &a, int at) { ++a[at]; };
       for (int round = 0; round < 200; ++round) {
         const weft::Queue queue = round % 2 == 0 ? weft::Queue() : weft::default_queue();
         cpu::launch_single<Once<decltype(add), false>>(
@@ -239,6 +242,65 @@ TEST(Coherence, OverwritingEverythingSkipsTheUpload) {
   weft::copy(array, Array<int>(8));
   EXPECT_THAT(traffic(), ElementsAre(0, 0));
   EXPECT_EQ(array[0], 0);
+}
+
+struct Successor {
+  static constexpr LoopTraits traits() { return {.portable = true}; }
+  static void body(int i, auto out, auto in) { out[i] = in[i] + 1; }
+
+  static void run(int count, auto &out, auto &in) {
+    cpu::launch_parallel<Successor>(
+        site, {}, space(axis<Compare::less>(0, count)), reducers(),
+        captures(staged<Access::write>("out", out), staged<Access::read>("in", in)));
+  }
+};
+
+TEST(Coherence, AnOutputIsSentOnlyIfSomeOfItsValuesMatter) {
+  const Array<int> zeros(3);
+  const Array<int> out(3);
+  const auto uploads_for = [&](int count, const Array<int> &in) {
+    out[2] = 7;
+    const Traffic traffic;
+    Successor::run(count, out, in);
+    return std::array{static_cast<int>(traffic()[0]), reading(out)[2]};
+  };
+  EXPECT_THAT(uploads_for(3, zeros), ElementsAre(0, 1));
+  EXPECT_THAT(uploads_for(2, zeros), ElementsAre(1, 7));
+  EXPECT_THAT(uploads_for(3, out), ElementsAre(1, 8));
+
+  std::vector<int> large(50'000, 4);
+  const Array<int> source(large.size());
+  Successor::run(50'000, large, large);
+  EXPECT_EQ(large.back(), 5);
+  const Traffic traffic;
+  Successor::run(50'000, large, source);
+  EXPECT_THAT(traffic(), ElementsAre(0, 1));
+  EXPECT_EQ(large.back(), 1);
+}
+
+TEST(Coherence, UnchangedReferencesAreNotSentAgain) {
+  const Array<int> out(1);
+  int step = 1;
+  auto add = closure<Key<>, ByReference<"out", const Array<int>>, ByReference<"step", int>>(
+      [&out, &step] { out[0] += step; });
+  const Traffic traffic;
+  for (int round = 0; round < 10; ++round) {
+    step = 100 + round % 2;
+    run([](auto &function) { function(); }, value("add", add));
+  }
+  EXPECT_THAT(traffic(), ElementsAre(2, 0));
+  EXPECT_EQ(out[0], 1005);
+}
+
+TEST(Coherence, LargeArraysTravelWhole) {
+  const Array<char> array((33 << 20) + 5);
+  const std::span<char> before = array.host();
+  for (std::size_t i = 0; i < before.size(); i += 4099)
+    before[i] = static_cast<char>(i % 101);
+  before.back() = 1;
+  const std::vector<char> expected(before.begin(), before.end());
+  const Array<const char> copy = array.clone();
+  EXPECT_EQ(std::memcmp(copy.host().data(), expected.data(), expected.size()), 0);
 }
 
 TEST(Coherence, FreedBlocksAreUsedAgain) {

@@ -30,11 +30,15 @@ namespace detail {
 [[noreturn, gnu::cold]] inline void throw_error(const Site *kernel, const char *format,
                                                 std::va_list arguments) {
   char message[Error::capacity];
-  const int prefix = kernel
-                         ? __builtin_snprintf(message, sizeof message,
-                                              "weft: kernel '%.300s' at %.300s:%d: ", kernel->name,
-                                              kernel->file, kernel->line)
-                         : __builtin_snprintf(message, sizeof message, "weft: ");
+  int prefix = 0;
+  if (!kernel)
+    prefix = __builtin_snprintf(message, sizeof message, "weft: ");
+  else if (kernel->line == 0) // one of the runtime's own operations
+    prefix = __builtin_snprintf(message, sizeof message, "%.300s: ", kernel->name);
+  else
+    prefix = __builtin_snprintf(message, sizeof message,
+                                "weft: kernel '%.300s' at %.300s:%d: ", kernel->name, kernel->file,
+                                kernel->line);
   __builtin_vsnprintf(message + prefix, sizeof message - prefix, format, arguments);
   throw Error(message);
 }

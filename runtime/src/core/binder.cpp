@@ -14,6 +14,7 @@ namespace {
 
 using Extent = Footprints::Extent;
 using Kind = CoherentStorage::Kind;
+using StorageUse = Declarations::StorageUse;
 
 std::uintptr_t number(const void *address) { return reinterpret_cast<std::uintptr_t>(address); }
 
@@ -90,8 +91,8 @@ DeviceBinder::~DeviceBinder() {
   driver::current_launch = nullptr;
 }
 
-void DeviceBinder::use_storage(const Name &name, DeviceStorage *storage, const Footprint &elements,
-                               bool overwritten) {
+void DeviceBinder::use_storage(const Name &name, DeviceStorage *storage,
+                               const Footprint &elements) {
   if (storage == nullptr)
     return;
   Declarations &declared = queue_.declarations;
@@ -106,7 +107,7 @@ void DeviceBinder::use_storage(const Name &name, DeviceStorage *storage, const F
   if (self.is_aliased())
     use_wrapped(declared, self.data(), self.bytes(), elements.written);
   declared.storages.push_back(
-      {&self, elements.written, overwritten && elements.bytes == self.bytes()});
+      {&self, elements.written, elements.overwritten && elements.bytes == self.bytes()});
 }
 
 void DeviceBinder::use_pointer(const Name &name, const Footprint &target) {
@@ -120,14 +121,12 @@ void DeviceBinder::use_pointer(const Name &name, const Footprint &target) {
 }
 
 void DeviceBinder::use_host_object(const Footprint &object) {
-  queue_.declarations.host_image.add_range(number(object.first), object.bytes, object.written,
-                                           true);
+  queue_.declarations.host_image.add_range(object, true);
   queue_.declarations.footprints.add(object, Extent::exact, false);
 }
 
 void DeviceBinder::use_host_elements(const Footprint &elements) {
-  queue_.declarations.host_image.add_range(number(elements.first), elements.bytes, elements.written,
-                                           false);
+  queue_.declarations.host_image.add_range(elements, false);
   queue_.declarations.footprints.add(elements, Extent::exact, false);
 }
 
@@ -166,11 +165,14 @@ void DeviceBinder::replace(const void *slot, std::uintptr_t value) {
 
 void DeviceBinder::commit() {
   Declarations &declared = queue_.declarations;
-  declared.host_image.lay_out(stream(), site_);
   Mirror::update_all(site_);
   declared.host_image.upload(queue_.uploads, stream(), site_);
-  for (const Declarations::StorageUse &use : declared.storages)
-    use.storage->acquire_on_device(queue_, use.written, use.overwritten, site_);
+  for (const StorageUse &use : declared.storages) {
+    const bool discards_values =
+        use.overwritten &&
+        std::ranges::count(declared.storages, use.storage, &StorageUse::storage) == 1;
+    use.storage->acquire_on_device(queue_, use.written, discards_values, site_);
+  }
 }
 
 void *DeviceBinder::translate(const void *host) const {

@@ -21,11 +21,12 @@ void HostImage::clear() {
   is_written_ = false;
 }
 
-void HostImage::add_range(std::uintptr_t begin, std::size_t bytes, bool written, bool is_object) {
-  if (bytes == 0)
+void HostImage::add_range(const Footprint &range, bool is_object) {
+  if (range.bytes == 0)
     return;
-  ranges_.push_back({begin, begin + bytes, written, is_object});
-  is_written_ |= written;
+  const auto begin = reinterpret_cast<std::uintptr_t>(range.first);
+  ranges_.push_back({begin, begin + range.bytes, range.written, range.overwritten, is_object});
+  is_written_ |= range.written;
 }
 
 void HostImage::add_relocation(std::uintptr_t slot, std::uintptr_t target) {
@@ -40,9 +41,10 @@ void HostImage::merge_ranges() {
   std::ranges::sort(ranges_, {}, &Range::begin);
   for (const Range &range : ranges_) {
     if (segments_.empty() || range.begin > segments_.back().end)
-      segments_.push_back({range.begin, range.end, false, 0});
+      segments_.push_back({range.begin, range.end, false, true, 0});
     segments_.back().end = std::max(segments_.back().end, range.end);
     segments_.back().assembled |= range.is_object;
+    segments_.back().overwritten &= range.overwritten;
   }
   for (Segment &segment : segments_) {
     const auto patch = first_patch(segment.begin);
@@ -51,38 +53,55 @@ void HostImage::merge_ranges() {
   }
 }
 
-void HostImage::lay_out(driver::Stream stream, const Site &site) {
-  std::ranges::sort(patches_, {}, &Patch::slot);
-  if (ranges_.empty())
-    return;
-  merge_ranges();
-
+std::size_t HostImage::lay_out() {
+  constexpr std::size_t cache_line = 64;
   std::size_t size = 0;
   for (const bool assembled : {true, false}) {
     for (Segment &segment : segments_) {
       if (segment.assembled != assembled)
         continue;
-      segment.offset = size + (segment.begin - size) % driver::alignment;
+      segment.offset = size + (segment.begin - size) % cache_line;
       size = segment.offset + (segment.end - segment.begin);
     }
     if (assembled)
-      sent_.resize(size);
+      sent_.assign(size, 0);
   }
-  device_ = static_cast<char *>(buffer_.reserve(size, stream, site));
+  return size;
+}
+
+void HostImage::assemble() {
+  for (const Segment &segment : segments_) {
+    if (segment.assembled)
+      copy_patched(&sent_[segment.offset], segment.begin, segment.end - segment.begin);
+  }
 }
 
 void HostImage::upload(UploadRing &ring, driver::Stream stream, const Site &site) {
-  if (segments_.empty())
+  std::ranges::sort(patches_, {}, &Patch::slot);
+  if (ranges_.empty())
     return;
-  for (const Segment &segment : segments_) {
-    const std::size_t bytes = segment.end - segment.begin;
-    if (segment.assembled)
-      copy_patched(&sent_[segment.offset], segment.begin, bytes);
-    else
-      ring.upload(device_ + segment.offset, bytes_at(segment.begin), bytes, stream, site);
+  merge_ranges();
+  const std::size_t size = lay_out();
+
+  if (!is_written_ && size <= ImageCache::slot_bytes) {
+    device_ = cache_.base(stream, site);
+    assemble();
+    const ImageCache::Slot slot = cache_.find(sent_);
+    device_ = slot.address;
+    if (slot.is_filled)
+      return;
+  } else {
+    device_ = static_cast<char *>(buffer_.reserve(size, stream, site));
   }
+
+  assemble();
   if (!sent_.empty())
     ring.upload(device_, sent_.data(), sent_.size(), stream, site);
+  for (const Segment &segment : segments_) {
+    if (!segment.assembled && !segment.overwritten)
+      ring.upload(device_ + segment.offset, bytes_at(segment.begin), segment.end - segment.begin,
+                  stream, site);
+  }
 }
 
 const HostImage::Segment *HostImage::segment_of(std::uintptr_t host) const {

@@ -2,24 +2,26 @@
 #ifndef WEFT_SRC_CORE_HOST_IMAGE_HPP
 #define WEFT_SRC_CORE_HOST_IMAGE_HPP
 
+#include "core/image_cache.hpp"
 #include "core/transfer.hpp"
+
+#include <weft/core/binder.hpp>
 
 namespace weft::detail {
 
 /// Ranges that overlap or touch become one segment, so they stay aliased. Each segment keeps its
-/// address modulo `driver::alignment`. The vectors keep their capacity from launch to launch.
+/// address modulo a cache line. The vectors keep their capacity from launch to launch.
 class HostImage {
 public:
   void clear();
 
   /// An object, unlike a run of elements, may have members that other threads are using.
-  void add_range(std::uintptr_t begin, std::size_t bytes, bool written, bool is_object);
+  void add_range(const Footprint &range, bool is_object);
   /// In every copy, the pointer at `slot` becomes the device's address for `target`.
   void add_relocation(std::uintptr_t slot, std::uintptr_t target);
   void add_replacement(std::uintptr_t slot, std::uintptr_t value);
 
-  /// Gives each range its place in device memory. Nothing can be added afterwards.
-  void lay_out(driver::Stream stream, const Site &site);
+  /// Gives each range its place in device memory, and sends it. Nothing can be added afterwards.
   void upload(UploadRing &ring, driver::Stream stream, const Site &site);
 
   [[nodiscard]] std::uintptr_t translate(std::uintptr_t host) const;
@@ -34,6 +36,7 @@ private:
     std::uintptr_t begin;
     std::uintptr_t end;
     bool written;
+    bool overwritten;
     bool is_object;
   };
 
@@ -43,6 +46,7 @@ private:
     /// It is assembled in `sent_`, and only its changes are copied back. Other segments, which are
     /// large and plain, travel directly.
     bool assembled;
+    bool overwritten;
     std::size_t offset;
   };
 
@@ -53,6 +57,10 @@ private:
   };
 
   void merge_ranges();
+  /// Returns the bytes of all segments.
+  std::size_t lay_out();
+  /// Fills `sent_` for the place that `device_` names.
+  void assemble();
   [[nodiscard]] const Segment *segment_of(std::uintptr_t host) const;
   [[nodiscard]] std::vector<Patch>::const_iterator first_patch(std::uintptr_t begin) const;
   void apply_changes(const Range &range, std::size_t offset);
@@ -66,6 +74,7 @@ private:
   std::vector<unsigned char> sent_;
   std::vector<unsigned char> received_;
   ReusedBuffer buffer_{ReusedBuffer::Kind::device};
+  ImageCache cache_;
   char *device_ = nullptr;
 };
 

@@ -51,7 +51,8 @@ Region on_host(Region region, bool write) {
 }
 
 Footprint footprint_of(const Region &region, bool written) {
-  return {region.data, region.span * region.element_size, written};
+  return {region.data, region.span * region.element_size, written, Footprint::Role::plain,
+          written && region.size == region.span};
 }
 
 /// Copies with the vendor's two-dimensional copies, one for each row of the other dimensions.
@@ -143,8 +144,7 @@ void copy_on_device(const Region &to, const Region &from, bool is_fill, const vo
   const ProfileScope profile(site, Activity::loop);
   DeviceBinder binder(site, LaunchOptions{});
   binder.use_storage({"the source"}, storage_of(from), footprint_of(from, false));
-  binder.use_storage({"the destination"}, storage_of(to), footprint_of(to, true),
-                     to.size == to.span);
+  binder.use_storage({"the destination"}, storage_of(to), footprint_of(to, true));
   binder.commit();
   if (is_fill)
     start_fill(binder, to, from.data, kernel);

@@ -1,5 +1,7 @@
 #include "core/transfer.hpp"
 
+#include "core/bulk_copy.hpp"
+
 #include <weft/core/profile.hpp>
 #include <weft/core/storage.hpp>
 
@@ -25,6 +27,11 @@ void transfer(Activity direction, void *to, const void *from, std::size_t bytes,
               driver::Stream stream, const Site &site, bool wait) {
   const ProfileScope profile(site, direction, bytes);
   (direction == Activity::upload ? uploads : downloads).add(bytes);
+  if (bytes >= least_bulk_bytes) {
+    driver::synchronize(stream);
+    bulk_copy(to, from, bytes, direction == Activity::upload);
+    return;
+  }
   driver::copy(to, from, bytes, stream);
   if (wait)
     driver::synchronize(stream);

@@ -28,8 +28,8 @@ KernelAttributes kernel_attributes(const void *kernel) {
   WEFT_VENDOR(FuncAttributes) attributes{};
   WEFT_CALL(FuncGetAttributes, &attributes, kernel);
   return {.threads_per_block = attributes.maxThreadsPerBlock,
-          .registers = attributes.numRegs,
-          .static_shared_bytes = attributes.sharedSizeBytes};
+          .static_shared_bytes = attributes.sharedSizeBytes,
+          .can_start_early = vendor::can_start_early(attributes)};
 }
 
 int blocks_per_multiprocessor(const void *kernel, int threads, std::size_t shared_bytes) {
@@ -49,10 +49,11 @@ void allow_shared_bytes([[maybe_unused]] const void *kernel,
 }
 
 void launch(const void *kernel, Dimensions grid, Dimensions block, std::size_t shared_bytes,
-            const void *parameter, void *stream) {
+            const void *parameter, void *stream, bool early) {
   void *arguments[] = {const_cast<void *>(parameter)};
-  WEFT_CALL(LaunchKernel, kernel, dim3(grid.x, grid.y, grid.z), dim3(block.x, block.y, block.z),
-            arguments, shared_bytes, static_cast<vendor::Stream>(stream));
+  vendor::check(vendor::launch(kernel, dim3(grid.x, grid.y, grid.z), dim3(block.x, block.y, block.z),
+                               arguments, shared_bytes, static_cast<vendor::Stream>(stream), early),
+                "LaunchKernel");
 }
 
 bool is_idle(void *stream) {

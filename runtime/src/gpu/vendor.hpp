@@ -58,6 +58,17 @@ inline std::size_t shared_bytes_per_multiprocessor(const DeviceProperties &devic
   return device.sharedMemPerMultiprocessor;
 }
 
+inline bool can_start_early(const cudaFuncAttributes &kernel) { return kernel.ptxVersion >= 90; }
+
+inline Status launch(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                     std::size_t shared_bytes, Stream stream, bool early) {
+  cudaLaunchAttribute overlap{};
+  overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  overlap.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t config{grid, block, shared_bytes, stream, &overlap, early ? 1U : 0U};
+  return cudaLaunchKernelExC(&config, kernel, arguments);
+}
+
 inline driver::Reach reach_of(const void *address) {
   cudaPointerAttributes attributes{};
   WEFT_CALL(PointerGetAttributes, &attributes, address);
@@ -81,6 +92,13 @@ inline std::size_t shared_bytes_opt_in(const DeviceProperties &device) {
 }
 inline std::size_t shared_bytes_per_multiprocessor(const DeviceProperties &device) {
   return device.maxSharedMemoryPerMultiProcessor;
+}
+
+inline bool can_start_early(const hipFuncAttributes & /*kernel*/) { return false; }
+
+inline Status launch(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                     std::size_t shared_bytes, Stream stream, bool /*early*/) {
+  return hipLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
 }
 
 inline driver::Reach reach_of(const void *address) {

@@ -3,6 +3,7 @@
 // A launcher goes through these steps, whichever binder it has:
 //
 //   BinderFor<Kernel> binder(site, options);
+//   declare_space<Kernel>(binder, space);     // optional
 //   declare(binder, captures);                // checks and records; changes nothing
 //   binder.commit();                          // moves data, orders the queue
 //   auto image = image_of(binder, captures);  // trivially copyable
@@ -51,6 +52,8 @@ struct Footprint {
   std::size_t bytes;
   bool written;
   Role role = Role::plain;
+  /// The kernel stores every byte and reads none, so the old values need not be sent.
+  bool overwritten = false;
 };
 
 /// For a kernel that runs on device memory. It holds its queue for as long as it lives, so the
@@ -68,9 +71,12 @@ public:
 
   [[nodiscard]] const Site &site() const { return site_; }
 
-  /// Elements of an Array. `overwritten` promises that the kernel stores every byte and reads none.
-  void use_storage(const Name &name, DeviceStorage *storage, const Footprint &elements,
-                   bool overwritten = false);
+  /// The loop's counter takes each value in `[0, count)`, and only the device can still fail.
+  void promise_counters(Index count) { counters_ = count; }
+  [[nodiscard]] bool counter_covers(Index elements) const { return elements == counters_; }
+
+  /// Elements of an Array.
+  void use_storage(const Name &name, DeviceStorage *storage, const Footprint &elements);
   /// Throws if the pointer is not null and the device cannot reach it.
   void use_pointer(const Name &name, const Footprint &target);
   /// Host memory that is copied in and, if written, out. Only the bytes of an object that the
@@ -125,6 +131,7 @@ private:
 
   const Site &site_;
   QueueState &queue_;
+  Index counters_ = -1;
 };
 
 #if defined(WEFT_GPU)

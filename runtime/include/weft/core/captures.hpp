@@ -32,12 +32,13 @@ template <class Binder, class T> WEFT_INLINE T *bound_address(const Binder &bind
 /// Declares the elements of an Array, a standard container or a C array.
 template <class Container>
 void declare_elements(DeviceBinder &binder, const char *name, Container &container, bool written,
-                      Footprint::Role role) {
+                      Footprint::Role role, bool overwritten = false) {
   if constexpr (is_array<Container>) {
-    declare_array(binder, {name}, container, written, role);
+    declare_array(binder, {name}, container, written, role, overwritten);
   } else {
     const Footprint elements{std::data(container),
-                             std::size(container) * sizeof(ElementOf<Container>), written, role};
+                             std::size(container) * sizeof(ElementOf<Container>), written, role,
+                             overwritten};
     if constexpr (is_span<std::remove_cv_t<Container>>)
       binder.use_span(elements);
     else
@@ -132,7 +133,8 @@ template <Access Mode, class Container> struct StagedCapture {
     if constexpr (std::is_pointer_v<Container>)
       binder.use_pointer({name}, {*container, sizeof(T), written, Footprint::Role::staged});
     else
-      declare_elements(binder, name, *container, written, Footprint::Role::staged);
+      declare_elements(binder, name, *container, written, Footprint::Role::staged,
+                       Mode == Access::write && binder.counter_covers(std::size(*container)));
   }
 
   template <class Binder> WEFT_INLINE auto image([[maybe_unused]] const Binder &binder) const {
@@ -197,6 +199,17 @@ WEFT_INLINE IndexedCapture<T, Rank, Layout> indexed(const char *name,
 
 template <class... Captures> WEFT_INLINE Tuple<Captures...> captures(const Captures &...each) {
   return detail::tuple_of(each...);
+}
+
+/// Lets the binder see which staged containers are overwritten whole. A kernel with scratch is left
+/// out: its launch may yet be refused, and must then leave the old values.
+template <class Kernel, class Binder, class Space>
+WEFT_INLINE void declare_space([[maybe_unused]] Binder &binder,
+                               [[maybe_unused]] const Space &space) {
+  if constexpr (Binder::on_device && Space::rank == 1 && !Kernel::traits().has_scratch) {
+    if (const auto &axis = space.innermost(); axis.consecutive() && axis.first == 0)
+      binder.promise_counters(axis.size());
+  }
 }
 
 template <class Binder, std::size_t... I, class... Descriptors>

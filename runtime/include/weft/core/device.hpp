@@ -32,8 +32,9 @@ struct Dimensions {
 /// `kernel` is the address of a `__global__` function, here and below.
 struct KernelAttributes {
   int threads_per_block;
-  int registers;
   std::size_t static_shared_bytes;
+  /// It was built for hardware on which it can be started before the last kernel has ended.
+  bool can_start_early;
 };
 KernelAttributes kernel_attributes(const void *kernel);
 
@@ -41,9 +42,10 @@ int blocks_per_multiprocessor(const void *kernel, int threads, std::size_t share
 
 void allow_shared_bytes(const void *kernel, std::size_t shared_bytes);
 
-/// Starts a kernel that has one parameter.
+/// Starts a kernel that has one parameter. One that starts `early`, which takes less time on the
+/// host and on the device, must itself wait for the last kernel.
 void launch(const void *kernel, Dimensions grid, Dimensions block, std::size_t shared_bytes,
-            const void *parameter, void *stream);
+            const void *parameter, void *stream, bool early = false);
 
 /// Whether all work on the stream has ended. Throws if some of it failed.
 bool is_idle(void *stream);

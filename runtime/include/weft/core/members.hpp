@@ -23,12 +23,13 @@ template <class T> WEFT_INLINE const void *address_of(const T &object) {
 /// Declares the elements of an Array.
 template <class A>
 WEFT_INLINE void declare_array(DeviceBinder &binder, const Name &name, const A &array, bool written,
-                               Footprint::Role role = Footprint::Role::plain) {
+                               Footprint::Role role = Footprint::Role::plain,
+                               bool overwritten = false) {
   using T = typename A::element_type;
   const auto &view = ArrayAccess::view(array);
-  binder.use_storage(
-      name, ArrayAccess::storage(array),
-      Footprint{view.data, view.span() * sizeof(T), written && !std::is_const_v<T>, role});
+  binder.use_storage(name, ArrayAccess::storage(array),
+                     Footprint{view.data, view.span() * sizeof(T), written && !std::is_const_v<T>,
+                               role, overwritten && view.span() == view.size()});
 }
 
 /// A position within a capture. A class takes part by calling it from a member function

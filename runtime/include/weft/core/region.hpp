@@ -99,9 +99,11 @@ template <class T> void copy_region(const Region &to, const Region &from) {
   assign_region<T>(to, from, false);
 }
 
-/// `value` is a copy, because it may have come from the region itself.
-template <class T> void fill_region(const Region &to, T value) {
-  assign_region<T>(to, repeated(__builtin_addressof(value), to), true);
+template <class T> void fill_region(const Region &to, const T &value) {
+  // The value may be one of the region's own elements.
+  alignas(T) unsigned char bytes[sizeof(T)];
+  __builtin_memcpy(bytes, __builtin_addressof(value), sizeof(T));
+  assign_region<T>(to, repeated(bytes, to), true);
 }
 
 } // inline namespace

@@ -18,7 +18,8 @@ template <class Job> ReducerSizes reducer_sizes(const Job &job, bool returns_tot
           .running_bytes = Reducers::has_scan ? sizeof(typename Reducers::Running) : 0,
           .partials_in_memory = Job::partials_in_memory,
           .returns_totals = returns_totals,
-          .all_copy_bytes = job.reducers.copy_bytes(),
+          .gains_from_own_copy = gains_from_own_copy<Reducers>,
+ .all_copy_bytes = job.reducers.copy_bytes(),
           .small_copy_bytes = job.reducers.copy_bytes(tuning::small_container_bytes),
           .private_copy_bytes = job.reducers.copy_bytes(0)};
 }
@@ -33,6 +34,7 @@ void launch(const Site &site, const LaunchOptions &options, const Space &space,
                                    : Reducers::count > 0 ? Activity::reduction
                                                          : Activity::loop);
   DeviceBinder binder(site, options);
+  detail::declare_space<Kernel>(binder, space);
   detail::declare(binder, reducers);
   detail::declare(binder, captures);
   binder.commit();
