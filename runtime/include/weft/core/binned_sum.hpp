@@ -48,7 +48,7 @@ public:
 
   /// Adds at most `longest_run` terms, with the widest SIMD that the CPU has. In the libraries.
   void add_run(const T *terms, int count);
-  static constexpr int longest_run = 1024;
+  static constexpr int longest_run = 128;
 
   WEFT_HOST_DEVICE WEFT_INLINE void merge(BinnedSum other) {
     if (bits_of(scale_) != bits_of(other.scale_)) {

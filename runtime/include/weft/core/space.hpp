@@ -13,7 +13,6 @@ namespace weft::detail {
 template <class T, bool UnitStep, bool MayWrap> struct Axis {
   using Counter = T;
   static constexpr bool unit_step = UnitStep;
-  static constexpr bool may_wrap = MayWrap;
 
   Counter first;
   /// Modulo the counter's range.
