@@ -91,7 +91,7 @@ endif()
 if(hip IN_LIST backends AND WEFT_HIP_PLATFORM STREQUAL amd)
   weft_hipcc_linker_flags(linker_flags)
   weft_add_runtime(hip SOURCES ${pthreads_sources} ${gpu_sources} CXX_FLAGS -fopenmp-simd
-    GPU_COMPILER hipcc GPU_FLAGS -fgpu-rdc
+    GPU_COMPILER hipcc GPU_FLAGS -fgpu-rdc -Xarch_device -fno-openmp-simd
     GPU_LINK_FLAGS -fgpu-rdc -Wl,-z,noexecstack ${linker_flags})
   target_compile_definitions(weft-hip PRIVATE __HIP_PLATFORM_AMD__)
   target_include_directories(weft-hip SYSTEM PRIVATE "${HIP_INCLUDE_DIR}")

@@ -79,8 +79,8 @@ void *try_allocate(std::size_t bytes) {
 
 } // namespace
 
-DeviceBlock take_block(std::size_t bytes) {
-  DeviceBlock block{nullptr, size_class(bytes), {}};
+DeviceBlock take_block(std::size_t bytes, std::size_t padding) {
+  DeviceBlock block{nullptr, size_class(bytes + padding), {}};
   if (!BlockCache::instance().take(block))
     block.memory = try_allocate(block.bytes);
   if (block.memory == nullptr)

@@ -15,7 +15,7 @@ struct DeviceBlock {
 };
 
 /// Throws if the device has too little memory, even after the cache has been emptied.
-DeviceBlock take_block(std::size_t bytes);
+DeviceBlock take_block(std::size_t bytes, std::size_t padding);
 void give_back_block(DeviceBlock block) noexcept;
 
 /// Memory that grows on demand and is never given back.

@@ -101,6 +101,32 @@ void fill_without_kernel(const Region &to, const void *value, driver::Stream str
   }
 }
 
+/// Fills the start of a large, dense region in the widest words, and returns the rest.
+Region start_wide_fill(const Region &to, const void *value, const void *kernel,
+                       driver::Stream stream) {
+  constexpr Index word = WordCopy::widest_word;
+  constexpr Index least_bytes = Index{4} << 20;
+  const auto size = static_cast<Index>(to.element_size);
+  if (to.size != to.span || to.size * size < least_bytes || word % size != 0 ||
+      reinterpret_cast<std::uintptr_t>(to.data) % word != 0)
+    return to;
+
+  const Index words = to.size * size / word;
+  DeviceWordCopy job{{to.data, nullptr, word, 1, {{words, word, 0}}}, {}};
+  for (Index at = 0; at < word; at += size)
+    std::memcpy(job.value + at, value, size);
+  driver::launch_copy(kernel, job, stream);
+  const Index left = to.size - words * word / size;
+  return {static_cast<char *>(to.data) + words * word,
+          to.storage,
+          to.element_size,
+          1,
+          {left},
+          {1},
+          left,
+          left};
+}
+
 void start_fill(DeviceBinder &binder, const Region &to, const void *value, const void *kernel) {
   const auto *const bytes = static_cast<const unsigned char *>(value);
   const std::size_t size = to.element_size;
@@ -112,7 +138,10 @@ void start_fill(DeviceBinder &binder, const Region &to, const void *value, const
     fill_without_kernel(to, binder.spill(value, size), binder.stream());
     return;
   }
-  DeviceWordCopy job{plan_copy(to, repeated(nullptr, to)), {}};
+  const Region rest = start_wide_fill(to, value, kernel, binder.stream());
+  if (rest.size == 0)
+    return;
+  DeviceWordCopy job{plan_copy(rest, repeated(nullptr, rest)), {}};
   if (job.copy.word_bytes == static_cast<Index>(size))
     std::memcpy(job.value, value, size);
   else

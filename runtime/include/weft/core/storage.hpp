@@ -173,7 +173,8 @@ public:
     return *this;
   }
 
-  WEFT_HOST_DEVICE WEFT_INLINE ~StorageHandle() {
+  // nvcc lets a kernel call an unmarked lambda only if all its variables have literal types.
+  WEFT_HOST_DEVICE WEFT_INLINE constexpr ~StorageHandle() {
 #if !defined(WEFT_DEVICE_PASS)
     if (storage_)
       storage_->release();
