@@ -87,7 +87,7 @@ def features() -> set[str]:
 
 
 config.name = "Weft"
-config.test_format = lit.formats.ShTest()
+config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".cpp", ".test"]
 config.excludes = ["Inputs", "programs", "unit"]
 config.test_source_root = str(ROOT / "test")
