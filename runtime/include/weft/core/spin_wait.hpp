@@ -29,8 +29,8 @@ public:
   }
 
 private:
-  static constexpr int most_spins = 1024;
-  int spins_ = 64;
+  static constexpr int most_spins = 2048;
+  int spins_ = 256;
 };
 
 } // namespace weft::detail
