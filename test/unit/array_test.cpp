@@ -61,7 +61,7 @@ TEST(Array, ElementsAreValueInitialisedAndAligned) {
   EXPECT_EQ(presets(2, 4).value, 7);
   EXPECT_EQ(reinterpret_cast<std::uintptr_t>(presets.device()) % 512, 0);
   for (int round = 0; round < 3; ++round) {
-    const Array<char> bytes(100'000);
+    const Array<char> bytes(300'001);
     EXPECT_EQ(reinterpret_cast<std::uintptr_t>(bytes.device()) % 64, 0);
     EXPECT_EQ(std::ranges::count(bytes.host_read(), 0), bytes.size());
     weft::fill(bytes, 1);
@@ -87,6 +87,14 @@ TEST(Array, CopiesShareAndClonesDoNot) {
   original[1] = 9;
   EXPECT_THAT(values_of(view), ElementsAre(1, 9, 3));
   EXPECT_THAT(values_of(clone), ElementsAre(1, 2, 3));
+}
+
+TEST(Array, AMoveLeavesAnEmptyArray) {
+  Array<long> from(std::vector{1, 2, 3});
+  Array<const long> to;
+  to = Array<long>(std::move(from));
+  EXPECT_THAT(to.host(), ElementsAre(1, 2, 3));
+  EXPECT_EQ(from.size(), 0); // NOLINT(bugprone-use-after-move): that is what is tested
 }
 
 TEST(Array, SlicesShareElementsAndOutliveTheirParent) {

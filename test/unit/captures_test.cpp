@@ -8,6 +8,7 @@
 #include <optional>
 #include <thread>
 #include <tuple>
+#include <variant>
 #include <vector>
 
 namespace {
@@ -70,6 +71,13 @@ TEST(Captures, ArraysAreFoundAlongTheirPaths) {
           {{"weights", use::read}, {"layers.second.weights", use::write}, {"extra", use::write}}));
   EXPECT_EQ(model.layers[1].second.weights[0], 5);
   EXPECT_EQ((*std::get<1>(model.extra))[0], 8);
+}
+
+TEST(Captures, ArraysAreFoundInClassesThatCannotBeWalked) {
+  const std::variant<int, Array<int, 2>> choice = Array<int, 2>(2, 2);
+  std::get<1>(choice)(0, 0) = 3;
+  run([](auto &c) { std::get<1>(c)(1, 1) = std::get<1>(c)(0, 0); }, value("choice", choice));
+  EXPECT_EQ(std::get<1>(choice)(1, 1), 3);
 }
 
 TEST(Captures, CopyBackKeepsReferencesAndAliases) {

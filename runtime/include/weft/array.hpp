@@ -48,7 +48,7 @@ concept SameOrMoreConst = std::is_same_v<From, To> || std::is_same_v<const From,
 template <class Range, class T>
 concept ContiguousRangeOf = requires(const Range &range) {
   std::size(range);
-  requires SameOrMoreConst<std::remove_pointer_t<decltype(std::data(range))>, const T>;
+  requires std::is_convertible_v<decltype(*std::data(range)), T>;
 };
 
 } // namespace detail
@@ -69,6 +69,19 @@ public:
   static constexpr int rank = Rank;
 
   Array() = default;
+  Array(const Array &) = default;
+
+  /// Leaves `other` empty.
+  WEFT_HOST_DEVICE WEFT_INLINE Array(Array &&other) noexcept
+      : Array(other.view_, static_cast<detail::StorageHandle &&>(other.storage_)) {
+    other.view_ = {};
+  }
+
+  WEFT_HOST_DEVICE WEFT_INLINE Array &operator=(Array other) noexcept {
+    view_ = other.view_;
+    storage_ = static_cast<detail::StorageHandle &&>(other.storage_);
+    return *this;
+  }
 
   /// Value-initialised elements.
   template <detail::IndexLike... Extents>
@@ -91,9 +104,11 @@ public:
   template <detail::ContiguousRangeOf<T> Source>
     requires(Rank == 1)
   explicit Array(const Source &range) : Array(uninitialized, std::size(range)) {
-    if (size() > 0) {
-      void *const first = const_cast<value_type *>(storage_.locate(view_.data, true));
-      __builtin_memcpy(first, std::data(range), size() * sizeof(T));
+    auto *const to = const_cast<value_type *>(storage_.locate(view_.data, true));
+    const auto *const from = std::data(range);
+    for (Index i = 0, count = size(); i < count; ++i) {
+      const value_type element = from[i];
+      __builtin_memcpy(static_cast<void *>(to + i), __builtin_addressof(element), sizeof(T));
     }
   }
 
@@ -188,7 +203,9 @@ private:
       : view_(view), storage_(static_cast<detail::StorageHandle &&>(storage)) {}
 
   void allocate(const Index (&extents)[Rank], bool zeroed) {
-    static_assert(std::is_trivially_copyable_v<T>, "Array elements must be trivially copyable");
+    // This admits std::pair, which only its assignment keeps from being trivially copyable.
+    static_assert(std::is_trivially_copyable_v<T> || std::is_trivially_copy_constructible_v<T>,
+                  "Array elements must be trivially copyable");
     const std::size_t bytes = detail::checked_bytes(extents, Rank, sizeof(T));
     T *data = nullptr;
     if (bytes > 0) {
@@ -213,6 +230,7 @@ private:
     return view_.data;
   }
 
+  // DeviceBinder::use_hidden_arrays relies on the storage following the address directly.
   View view_{};
   detail::StorageHandle storage_;
 };

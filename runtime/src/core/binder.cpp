@@ -110,6 +110,26 @@ void DeviceBinder::use_storage(const Name &name, DeviceStorage *storage,
       {&self, elements.written, elements.overwritten && elements.bytes == self.bytes()});
 }
 
+void DeviceBinder::use_hidden_arrays(const void *object, std::size_t bytes, bool written) {
+  // An Array ends with an address and the storage that holds it, which nothing else does.
+  struct {
+    std::uintptr_t address;
+    const DeviceStorage *storage;
+  } handle{};
+  for (std::size_t at = 0; at + sizeof handle <= bytes; at += alignof(void *)) {
+    std::memcpy(&handle, static_cast<const char *>(object) + at, sizeof handle);
+    if (handle.address == 0 || handle.storage == nullptr)
+      continue;
+    std::vector<FoundStorage> candidates = storage_registry::find_wrapped(handle.address, 0);
+    if (FoundStorage owner = storage_registry::find_owner(handle.address))
+      candidates.push_back(std::move(owner));
+    for (const FoundStorage &storage : candidates) {
+      if (storage.get() == handle.storage)
+        use_storage({""}, storage.get(), {storage->data(), storage->bytes(), written});
+    }
+  }
+}
+
 void DeviceBinder::use_pointer(const Name &name, const Footprint &target) {
   const bool staged = target.role == Footprint::Role::staged;
   if (target.first != nullptr &&

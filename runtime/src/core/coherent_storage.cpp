@@ -117,7 +117,8 @@ void CoherentStorage::acquire_on_device(QueueState &queue, bool write, bool over
 }
 
 void CoherentStorage::make_host_copy() {
-  host_copy_ = HostStorage::allocate({bytes_, alignment_, untouched_ && zeroed_});
+  // Not recycled: the kernels' threads may be waiting for this storage.
+  host_copy_ = HostStorage::allocate({bytes_, alignment_, untouched_ && zeroed_, false});
   host_offset_ = reinterpret_cast<std::uintptr_t>(host_copy_->data()) - begin();
 }
 

@@ -1,9 +1,9 @@
 #include <weft/core/region.hpp>
 
 #include "core/coherent_storage.hpp"
+#include "core/host_copy.hpp"
 
 #include <weft/core/profile.hpp>
-#include <weft/cpu/thread.hpp>
 
 #include <algorithm>
 #include <cstring>
@@ -15,25 +15,6 @@ namespace {
 
 constexpr Site copy_site{"weft::copy", "", 0};
 constexpr Site fill_site{"weft::fill", "", 0};
-
-/// Each thread takes the part that it would take of a loop over the elements, so the pages that it
-/// touches first are the ones that it will use.
-void run_on_threads(WordCopy copy, const Site &site) {
-  constexpr Index least_bytes_for_a_thread = Index{64} << 10;
-  const Index worthwhile = copy.words() * copy.word_bytes / least_bytes_for_a_thread;
-  if (worthwhile < 2) {
-    copy.run_on_host(0, copy.words());
-    return;
-  }
-  const auto run_share = [](void *context, int thread, int threads) {
-    const auto &whole = *static_cast<const WordCopy *>(context);
-    const Index share = (whole.words() + threads - 1) / threads;
-    whole.run_on_host(share * thread, std::min(share * (thread + 1), whole.words()));
-  };
-  const auto threads = static_cast<int>(std::min<Index>(worthwhile, cpu::thread_count_limit()));
-  cpu::run_job(
-      {.site = &site, .run = run_share, .context = &copy, .threads = threads, .may_block = false});
-}
 
 DeviceStorage *storage_of(const Region &region) {
   return static_cast<DeviceStorage *>(region.storage);

@@ -51,8 +51,9 @@ void allow_shared_bytes([[maybe_unused]] const void *kernel,
 void launch(const void *kernel, Dimensions grid, Dimensions block, std::size_t shared_bytes,
             const void *parameter, void *stream, bool early) {
   void *arguments[] = {const_cast<void *>(parameter)};
-  vendor::check(vendor::launch(kernel, dim3(grid.x, grid.y, grid.z), dim3(block.x, block.y, block.z),
-                               arguments, shared_bytes, static_cast<vendor::Stream>(stream), early),
+  vendor::check(vendor::launch(kernel, dim3(grid.x, grid.y, grid.z),
+                               dim3(block.x, block.y, block.z), arguments, shared_bytes,
+                               static_cast<vendor::Stream>(stream), early),
                 "LaunchKernel");
 }
 

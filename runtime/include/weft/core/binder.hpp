@@ -77,6 +77,8 @@ public:
 
   /// Elements of an Array.
   void use_storage(const Name &name, DeviceStorage *storage, const Footprint &elements);
+  /// Whatever Arrays lie in the bytes of an object whose members cannot be walked.
+  void use_hidden_arrays(const void *object, std::size_t bytes, bool written);
   /// Throws if the pointer is not null and the device cannot reach it.
   void use_pointer(const Name &name, const Footprint &target);
   /// Host memory that is copied in and, if written, out. Only the bytes of an object that the

@@ -17,7 +17,7 @@ struct Use {
 using Uses = std::initializer_list<Use>;
 
 template <class T> WEFT_INLINE const void *address_of(const T &object) {
-  return const_cast<const std::remove_cv_t<T> *>(__builtin_addressof(object));
+  return const_cast<const void *>(static_cast<const volatile void *>(__builtin_addressof(object)));
 }
 
 /// Declares the elements of an Array.
@@ -100,8 +100,11 @@ public:
       walk_part<typename T::second_type>("second", value.second, value);
     } else if constexpr (IsTuple<T>::value) {
       walk_tuple(value, std::make_index_sequence<std::tuple_size_v<T>>());
-    } else if (value.has_value()) {
-      walk(*value);
+    } else if constexpr (OptionalLike<T>) {
+      if (value.has_value())
+        walk(*value);
+    } else if (bits_ != use::reach || path_) {
+      binder_.use_hidden_arrays(address_of(value), sizeof(T), writes() || path_);
     }
   }
 
@@ -114,7 +117,8 @@ public:
       return leads_elsewhere<std::remove_reference_t<decltype(std::declval<Plain &>()[0])>>();
     else if constexpr (std::is_class_v<Plain>)
       return is_array<Plain> || has_members<Plain> || is_span<Plain> || VectorLike<Plain> ||
-             PairLike<Plain> || IsTuple<Plain>::value || OptionalLike<Plain>;
+             PairLike<Plain> || IsTuple<Plain>::value || OptionalLike<Plain> ||
+             !std::is_trivially_destructible_v<Plain>;
     else
       return false;
   }

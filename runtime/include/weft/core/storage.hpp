@@ -55,25 +55,23 @@ struct StorageRequest {
   std::size_t bytes;
   std::size_t alignment;
   bool zeroed;
+  /// A freed block may be used again, and then be zeroed on the kernels' threads.
+  bool recycled = true;
 };
 
 /// Elements in the one memory that host code and kernels share. They follow this header.
 class HostStorage : public Counted {
 public:
-  /// Large blocks are zeroed by the operating system when a page is first touched, so each page
-  /// lies near the thread that uses it.
   static HostStorage *allocate(const StorageRequest &request) {
     const std::size_t alignment = request.alignment > cache_line ? request.alignment : cache_line;
-    const std::size_t lead = sizeof(HostStorage) + stagger(request.bytes);
-    const std::size_t total = lead + alignment + request.bytes;
-    void *block = request.zeroed ? __builtin_calloc(total, 1) : __builtin_malloc(total);
-    if (!block)
+    const Block block = obtain(sizeof(HostStorage) + alignment + request.bytes, request);
+    if (!block.memory)
       fail("out of host memory: cannot allocate %zu bytes for an Array", request.bytes);
-    advise_huge_pages(block, total);
 
-    char *first = static_cast<char *>(block) + lead;
-    auto *storage = static_cast<HostStorage *>(block);
+    char *first = static_cast<char *>(block.memory) + sizeof(HostStorage) + block.lead;
+    auto *storage = static_cast<HostStorage *>(block.memory);
     *storage = HostStorage();
+    storage->block_ = block;
     storage->data_ = first + (-reinterpret_cast<std::uintptr_t>(first) & (alignment - 1));
     return storage;
   }
@@ -85,7 +83,7 @@ public:
 
   [[gnu::noinline]] void release() noexcept {
     if (drop())
-      __builtin_free(this);
+      give_back(block_);
   }
 
   [[nodiscard]] void *data() const { return data_; }
@@ -93,15 +91,30 @@ public:
 private:
   static constexpr std::size_t cache_line = 64;
 
+  struct Block {
+    void *memory = nullptr;
+    /// Extra bytes that go before the elements.
+    std::size_t lead = 0;
+    std::size_t recycled_bytes = 0;
+  };
+
+  /// The operating system zeroes a large block as each page is first touched, so each page lies
+  /// near the thread that uses it.
+  static Block obtain_fresh(std::size_t bytes, bool zeroed) {
+    return {zeroed ? __builtin_calloc(bytes, 1) : __builtin_malloc(bytes)};
+  }
+
 #if defined(WEFT_SERIAL)
-  static std::size_t stagger(std::size_t /*bytes*/) { return 0; }
-  static void advise_huge_pages(void * /*block*/, std::size_t /*bytes*/) {}
+  static Block obtain(std::size_t bytes, const StorageRequest &request) {
+    return obtain_fresh(bytes, request.zeroed);
+  }
+  static void give_back(Block block) noexcept { __builtin_free(block.memory); }
 #else
-  /// Padding that keeps large arrays of one size out of each other's cache sets.
-  static std::size_t stagger(std::size_t bytes);
-  static void advise_huge_pages(void *block, std::size_t bytes);
+  static Block obtain(std::size_t bytes, const StorageRequest &request);
+  static void give_back(Block block) noexcept;
 #endif
 
+  Block block_;
   void *data_ = nullptr;
 };
 
