@@ -130,7 +130,7 @@ private:
       return one_warp;
     const Index coalescing = std::min<Index>(trips, tuning::fewest_coalescing_lanes);
     const Index wanted = std::max(coalescing, trips / tuning::trips_per_thread);
-    const bool stays_in_warp = trips <= tuning::most_trips_for_one_warp && team_bytes() == 0;
+    const bool stays_in_warp = trips <= tuning::most_trips_for_one_warp;
     return std::min<Index>(wanted,
                            stays_in_warp ? one_warp : tuning::group_block_threads({}) / lanes_);
   }

@@ -1,5 +1,7 @@
 #include <weft/gpu/launch_plan.hpp>
 
+#include "gpu/vendor.hpp"
+
 #include <weft/core/scratch_plan.hpp>
 #include <weft/core/spin_wait.hpp>
 #include <weft/error.hpp>
@@ -65,24 +67,39 @@ std::size_t LaunchPlan::most_shared_bytes() const {
 void LaunchPlan::set_block(device::Dimensions block, std::size_t shared_bytes, Index iterations) {
   block_ = block;
   shared_bytes_ = shared_bytes;
-  if (reducers_.all_copy_bytes > 0 && reducers_.private_copy_bytes == 0) {
-    const std::size_t offset = aligned(shared_bytes);
-    const auto fits = [&](std::size_t bytes) { return offset + bytes <= most_shared_bytes(); };
-    const bool pays = reducers_.all_copy_bytes == reducers_.small_copy_bytes ||
-                      reducers_.all_copy_bytes / tuning::copy_bytes_per_iteration <=
-                          std::size_t(iterations / device::properties().multiprocessors);
-    memory_.copy_offset = unsigned(offset);
-    if (pays && fits(reducers_.all_copy_bytes)) {
-      memory_.copy_limit = SIZE_MAX;
-      shared_bytes_ = offset + reducers_.all_copy_bytes;
-    } else if (fits(reducers_.small_copy_bytes)) {
-      memory_.copy_limit = tuning::small_container_bytes;
-      shared_bytes_ = offset + reducers_.small_copy_bytes;
-    }
-  }
+  if (reducers_.all_copy_bytes > 0)
+    place_containers(iterations);
   const std::size_t fixed = aligned(entry_.attributes().static_shared_bytes);
   if (fixed + shared_bytes_ > device::properties().shared_bytes_per_block)
     device::allow_shared_bytes(entry_.address(), most_shared_bytes());
+}
+
+void LaunchPlan::place_containers(Index iterations) {
+  const std::size_t offset = aligned(shared_bytes_);
+  const auto place_on_chip = [&](std::size_t bytes, std::size_t limit) {
+    if (offset + bytes > most_shared_bytes())
+      return false;
+    shared_bytes_ = offset + bytes;
+    memory_.copy_offset = unsigned(offset);
+    memory_.copy_limit = limit;
+    return true;
+  };
+  const std::size_t all = reducers_.all_copy_bytes;
+  // An odd number of 16-byte words spreads the threads' copies over the banks.
+  const std::size_t stride = all | tuning::vector_bytes;
+  if (reducers_.gains_from_own_copy && all <= tuning::tiny_container_bytes &&
+      place_on_chip(stride * threads(), SIZE_MAX)) {
+    memory_.copy_stride = stride;
+    reducers_.private_copy_bytes = 0;
+  } else if (reducers_.private_copy_bytes > 0) {
+    memory_.copy_stride = reducers_.private_copy_bytes;
+  } else {
+    const bool pays = all == reducers_.small_copy_bytes ||
+                      all / tuning::copy_bytes_per_iteration <=
+                          std::size_t(iterations / device::properties().multiprocessors);
+    if (!pays || !place_on_chip(all, SIZE_MAX))
+      place_on_chip(reducers_.small_copy_bytes, tuning::small_container_bytes);
+  }
 }
 
 bool LaunchPlan::containers_are_on_chip() const {
@@ -91,12 +108,11 @@ bool LaunchPlan::containers_are_on_chip() const {
 
 void LaunchPlan::set_grid(Index wanted, int waves, std::size_t scratch_bytes_per_block) {
   scratch_bytes_per_block_ = scratch_bytes_per_block;
-  // AMD counts a grid in threads, in 32 bits.
-  blocks_ = std::min(wanted, Index{INT32_MAX} / block_.x);
+  blocks_ = std::min(wanted, vendor::most_blocks(block_.x));
   const std::size_t private_bytes = private_bytes_per_thread() * threads();
   // A block that owns memory, or must merge copies of containers, should run for long.
-  if (private_bytes > 0 || scratch_bytes_per_block > 0 ||
-      (waves > 0 && reducers_.all_copy_bytes > tuning::small_container_bytes))
+  if (private_bytes > 0 || scratch_bytes_per_block > 0 || memory_.copy_stride > 0 ||
+      reducers_.all_copy_bytes > tuning::small_container_bytes)
     waves = 1;
   if (waves > 0 && blocks_ > device::properties().multiprocessors)
     blocks_ = std::min(blocks_, waves * entry_.resident_blocks(threads(), shared_bytes_));
@@ -116,7 +132,7 @@ LaunchMemory LaunchPlan::allocate(Index tiles, std::size_t mail_words, const Scr
       break;
     if (auto *workspace = static_cast<std::byte *>(binder_.try_workspace(bytes))) {
       memory_.partials = workspace;
-      memory_.private_copies = workspace + copies_at;
+      memory_.private_copies = scratch_at > copies_at ? workspace + copies_at : nullptr;
       memory_.scratch = workspace + scratch_at;
       break;
     }
@@ -146,7 +162,7 @@ void LaunchPlan::start(const void *program, std::size_t bytes) {
   const void *spilled = fits_in_parameters(bytes) ? nullptr : binder_.spill(program, bytes);
   device::launch(entry_.address(), {unsigned(blocks_), 1, 1}, block_, shared_bytes_,
                  spilled != nullptr ? static_cast<const void *>(&spilled) : program,
-                 binder_.stream());
+                 binder_.stream(), entry_.attributes().can_start_early);
 }
 
 const void *LaunchPlan::await_running() { return await(0, reducers_.running_bytes); }

@@ -58,6 +58,8 @@ inline std::size_t shared_bytes_per_multiprocessor(const DeviceProperties &devic
   return device.sharedMemPerMultiprocessor;
 }
 
+inline Index most_blocks(unsigned /*block_width*/) { return INT32_MAX; }
+
 inline bool can_start_early(const cudaFuncAttributes &kernel) { return kernel.ptxVersion >= 90; }
 
 inline Status launch(const void *kernel, dim3 grid, dim3 block, void **arguments,
@@ -93,6 +95,9 @@ inline std::size_t shared_bytes_opt_in(const DeviceProperties &device) {
 inline std::size_t shared_bytes_per_multiprocessor(const DeviceProperties &device) {
   return device.maxSharedMemoryPerMultiProcessor;
 }
+
+/// The grid is counted in threads, in 32 bits.
+inline Index most_blocks(unsigned block_width) { return INT32_MAX / block_width; }
 
 inline bool can_start_early(const hipFuncAttributes & /*kernel*/) { return false; }
 

@@ -40,6 +40,8 @@
 #endif
 
 #define WEFT_INLINE inline __attribute__((always_inline))
+/// Follows the parameters of a lambda that must leave no call behind.
+#define WEFT_INLINE_LAMBDA __attribute__((always_inline))
 
 // Stands before a marked template that host code also instantiates with host-only types.
 #if defined(__NVCC__)

@@ -84,7 +84,6 @@ struct ReducerBase {
   template <int N> using Lanes = Nothing;
 
   static constexpr bool simd = false;
-  static constexpr bool idempotent = false;
   static constexpr bool ascending = false;
   static constexpr bool is_scan = false;
   static constexpr bool is_container = false;

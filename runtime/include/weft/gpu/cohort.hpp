@@ -18,7 +18,11 @@ WEFT_GPU_INLINE unsigned *exchange_buffer() {
 /// all members get the same bits.
 class Cohort {
 public:
-  WEFT_GPU_INLINE Cohort(int rank, int size) : rank_(rank), size_(size) {}
+  WEFT_GPU_INLINE Cohort(int rank, int size) : rank_(rank), size_(size) {
+    assume(rank >= 0);
+    assume(rank < size);
+    assume(size <= most_block_threads);
+  }
 
   WEFT_GPU_INLINE static Cohort block() {
     return {int(threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)),
@@ -29,33 +33,26 @@ public:
   [[nodiscard]] WEFT_GPU_INLINE int size() const { return size_; }
   [[nodiscard]] WEFT_GPU_INLINE int warp_index() const { return int(unsigned(rank_) / warp_size); }
 
-  /// The members in this thread's warp.
-  [[nodiscard]] WEFT_GPU_INLINE Warp warp() const {
-    if (size_ % warp_size == 0)
-      return Warp::whole();
-    const int before = warp_index() * warp_size;
-    return {rank_ - before, size_ - before < warp_size ? size_ - before : warp_size};
-  }
-
   WEFT_GPU_INLINE void barrier() const {
     if (within_warp())
-      warp().barrier();
+      with_warp([](const Warp &warp) WEFT_INLINE_LAMBDA { warp.barrier(); });
     else
       __syncthreads();
   }
 
   template <class T> WEFT_GPU_INLINE void broadcast(int root, T &value) const {
     if (within_warp())
-      warp().broadcast(root, value);
+      with_warp([&](const Warp &warp) WEFT_INLINE_LAMBDA { warp.broadcast(root, value); });
     else
       broadcast_in_block(root, value);
   }
 
   template <class T, class Join>
   WEFT_GPU_INLINE void reduce(T &value, Join join, int spacing = 1) const {
+    with_warp([&](const Warp &warp)
+                  WEFT_INLINE_LAMBDA { warp.reduce(value, join, spacing, within_warp()); });
     if (within_warp())
-      return warp().reduce(value, join, spacing);
-    warp().reduce_to_leader(value, join, spacing);
+      return;
     for_each_warp(value, [&](int index, const T &part) {
       if (index == 0)
         value = part;
@@ -66,7 +63,10 @@ public:
 
   template <class T, class Join>
   WEFT_GPU_INLINE T exclusive_scan(T &value, const T &identity, Join join, int spacing = 1) const {
-    T total = warp().exclusive_scan(value, identity, join, spacing);
+    T total = identity;
+    with_warp([&](const Warp &warp) WEFT_INLINE_LAMBDA {
+      total = warp.exclusive_scan(value, identity, join, spacing);
+    });
     if (within_warp())
       return total;
     T before = scan_warps(total, identity, join);
@@ -95,6 +95,16 @@ public:
 private:
   [[nodiscard]] WEFT_GPU_INLINE bool within_warp() const { return size_ <= warp_size; }
 
+  /// Calls `f` with the members in this thread's warp. Shuffles among all lanes are much cheaper.
+  template <class F> WEFT_GPU_INLINE void with_warp(F f) const {
+    if (size_ % warp_size == 0)
+      return f(Warp::whole());
+    // Hoisted out of the caller's loops, this would hold registers where it is not needed.
+    const int rank = opaque(rank_) & (warp_size - 1);
+    const int left = size_ - (rank_ - rank);
+    f(Warp(rank, left < warp_size ? left : warp_size));
+  }
+
   template <class T> WEFT_GPU_INLINE void broadcast_in_block(int root, T &value) const {
     constexpr int count = Words<T>::count;
     auto words = Words<T>::of(value);
@@ -113,7 +123,7 @@ private:
   template <class T, class F> WEFT_GPU_INLINE void for_each_warp(const T own, F f) const {
     constexpr int count = Words<T>::count;
     constexpr int at_once = exchange_words / count;
-    const int warps = (size_ + warp_size - 1) / warp_size;
+    const int warps = int(unsigned(size_ + warp_size - 1) / warp_size);
     T part = own;
     if constexpr (at_once == 0) {
       for (int index = 0; index < warps; ++index) {
@@ -122,13 +132,15 @@ private:
         f(index, part);
       }
     } else {
-      for (int first = 0; first < warps; first += at_once) {
-        const int end = warps - first < at_once ? warps : first + at_once;
+      constexpr bool one_round = at_once * warp_size >= most_block_threads;
+      for (int first = 0; first < (one_round ? 1 : warps); first += at_once) {
+        const int end = one_round || warps - first < at_once ? warps : first + at_once;
         auto words = Words<T>::of(own);
-        if (rank_ % warp_size == 0 && warp_index() >= first && warp_index() < end)
+        if (rank_ % warp_size == 0 && (one_round || (warp_index() >= first && warp_index() < end)))
           copy_words<T>(exchange_buffer() + (warp_index() - first) * count, words.word, count);
         __syncthreads();
-        WEFT_UNROLL(count <= 2 ? 4 : 1)
+
+        WEFT_UNROLL(1)
         for (int index = first; index < end; ++index) {
           copy_words<T>(words.word, exchange_buffer() + (index - first) * count, count);
           words.copy_to(part);

@@ -19,7 +19,7 @@ template <class Program> struct Parameter {
 };
 
 template <class Program>
-__global__ void __launch_bounds__(Program::most_threads > 0 ? Program::most_threads : 1024)
+__global__ void __launch_bounds__(Program::most_threads)
     kernel(const std::conditional_t<fits_in_parameters(sizeof(Program)), Parameter<Program>,
                                     const Program *>
                parameter) {
@@ -60,9 +60,20 @@ template <int Size, int Alignment> struct alignas(Alignment) Parameter {
   unsigned char bytes[Size];
 };
 
+/// ptxas warns about a bound that no multiprocessor of the architecture could meet.
+WEFT_HOST_DEVICE constexpr int possible_blocks(int threads, int wanted) {
+#if __CUDA_ARCH__ == 800 || (__CUDA_ARCH__ >= 900 && __CUDA_ARCH__ <= 1000)
+  constexpr int resident_threads = 2048;
+#else
+  constexpr int resident_threads = 1024;
+#endif
+  return wanted * threads <= resident_threads ? wanted : resident_threads / threads;
+}
+
 template <class Name, int Size, int Alignment, int MostThreads, int FewestBlocks>
-__global__ void __launch_bounds__(MostThreads, FewestBlocks)
+__global__ void __launch_bounds__(MostThreads, possible_blocks(MostThreads, FewestBlocks))
     kernel(const __grid_constant__ Parameter<Size, Alignment> parameter) {
+  wait_for_previous_kernel();
   enter(Declaration<Name>{}, &parameter);
 }
 
@@ -77,9 +88,8 @@ template <class Program, class... Name> const void *kernel_address(keys::Node<Na
 
 #endif
 
-/// A `Program` has a device function `run()`, and two bounds on its registers, of which 0 means
-/// none: the `most_threads` of a block, and the `fewest_blocks` that an NVIDIA multiprocessor
-/// should hold.
+/// A `Program` has a device function `run()`, and two bounds on its registers: the `most_threads`
+/// of a block, and the `fewest_blocks` that an NVIDIA multiprocessor should hold, or 0.
 template <class Program, class Key> const Entry &entry() {
   static const Entry instance(gpu::kernel_address<Program>(ResolvedKey<Key>{}));
   return instance;

@@ -15,9 +15,10 @@ template <Level L, class Job> class GroupProgram {
   static constexpr int widest_warp = 64;
 
 public:
-  static constexpr int most_threads =
-      one_lane ? rows : int(divide_up(rows, widest_warp)) * widest_warp;
-  static constexpr int fewest_blocks = 0;
+  static constexpr int most_threads = rows == 0  ? tuning::most_group_threads
+                                      : one_lane ? rows
+                                                 : int(divide_up(rows, widest_warp)) * widest_warp;
+  static constexpr int fewest_blocks = rows == 0 ? 1 : 0;
 
   explicit GroupProgram(const Job &job) : job_(job), numbering_(job.space.extents()) {}
 
@@ -37,7 +38,8 @@ public:
     plan.set_block(block, layout_.shared_bytes, size);
     fast_ = job_.may_run_fast(binder, plan);
     plan.set_grid(divide_up(size, L == Level::team ? block.z : block.y),
-                  Job::reduces ? tuning::reduction_waves(traits) : 0, layout_.device_bytes);
+                  Job::reduces ? tuning::reduction_waves(traits) : tuning::group_waves,
+                  layout_.device_bytes);
     job_.memory = plan.allocate(0, 0, options.scratch);
   }
 

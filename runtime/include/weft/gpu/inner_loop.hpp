@@ -64,23 +64,16 @@ public:
         batch<1>(workers.rank, workers.count, body);
     } else {
       constexpr int most = tuning::inner_batch(Traits);
-      const Index size = space_.size();
-      const int stride = workers.count;
-      Index k = workers.rank;
-      WEFT_UNROLL(1)
-      for (; k + (most - 1) * stride < size; k += most * stride)
-        batch<most>(k, stride, body);
-      if constexpr (most > tuning::short_inner_batch) {
-        if (k + (most / 2 - 1) * stride < size) {
-          batch<most / 2>(k, stride, body);
-          k += most / 2 * stride;
-        }
-      }
+      Index done = 0;
       if constexpr (most > 1) {
         WEFT_UNROLL(1)
-        for (; k < size; k += stride)
-          batch<1>(k, stride, body);
+        while (try_batch<most>(workers, done, body)) {
+        }
+        try_smaller_batches<most / 2>(workers, done, body);
       }
+      WEFT_UNROLL(1)
+      for (Index k = done + workers.rank; k < space_.size(); k += workers.count)
+        batch<1>(k, workers.count, body);
     }
     finish(workers);
   }
@@ -129,6 +122,25 @@ private:
     WEFT_UNROLL(Count)
     for (int i = 0; i < Count; ++i)
       call(points[i], first + i * stride, none, body);
+  }
+
+  /// All workers take a batch or none does, which keeps their accesses adjacent.
+  template <int Count, class Members, class Body>
+  WEFT_GPU_INLINE bool try_batch(const Workers<Members> &workers, Index &done, Body &body) {
+    if (done + Count * workers.count > space_.size())
+      return false;
+    batch<Count>(done + workers.rank, workers.count, body);
+    done += Count * workers.count;
+    return true;
+  }
+
+  template <int Count, class Members, class Body>
+  WEFT_GPU_INLINE void try_smaller_batches(const Workers<Members> &workers, Index &done,
+                                           Body &body) {
+    if constexpr (Count > 1) {
+      try_batch<Count>(workers, done, body);
+      try_smaller_batches<Count / 2>(workers, done, body);
+    }
   }
 
   template <class Members> WEFT_GPU_INLINE void finish(const Workers<Members> &workers) {

@@ -35,6 +35,10 @@ using LaneMask = unsigned long long;
 inline constexpr bool lanes_progress_independently = false;
 
 WEFT_GPU_INLINE int lane_id() { return int(__lane_id()); }
+WEFT_GPU_INLINE int opaque(int value) { return value; }
+
+/// Whether a call with the mask of all lanes would be safe here.
+WEFT_GPU_INLINE bool warp_is_converged() { return true; }
 
 WEFT_GPU_INLINE unsigned word_from_lane(LaneMask /*mask*/, unsigned word, int lane) {
   return __shfl(word, lane);
@@ -61,7 +65,15 @@ WEFT_GPU_INLINE void store_coherent(std::uint64_t *word, std::uint64_t value) {
   __atomic_store_n(word, value, __ATOMIC_RELAXED);
 }
 
-WEFT_GPU_INLINE void pause() { __builtin_amdgcn_s_sleep(2); }
+/// Asks the device's cache for aligned 16-byte words that will be read soon, if it can be asked.
+WEFT_GPU_INLINE void prefetch(const void * /*first*/, unsigned /*bytes*/) {}
+
+WEFT_GPU_INLINE void nap(unsigned nanoseconds) {
+  constexpr unsigned nanoseconds_per_sleep = 64;
+  for (unsigned slept = 0; slept < nanoseconds; slept += nanoseconds_per_sleep)
+    __builtin_amdgcn_s_sleep(2);
+}
+
 [[noreturn]] WEFT_GPU_INLINE void trap() { __builtin_trap(); }
 
 #else
@@ -76,6 +88,14 @@ WEFT_GPU_INLINE int lane_id() {
   asm("mov.u32 %0, %%laneid;" : "=r"(lane));
   return lane;
 }
+/// Hides that two tests are related. nvcc would give each outcome its own copy of the code between
+/// them, and a shuffle whose lanes run different copies is many times slower.
+WEFT_GPU_INLINE int opaque(int value) {
+  asm volatile("" : "+r"(value));
+  return value;
+}
+
+WEFT_GPU_INLINE bool warp_is_converged() { return __activemask() == ~0U; }
 
 WEFT_GPU_INLINE unsigned word_from_lane(LaneMask mask, unsigned word, int lane) {
   return __shfl_sync(mask, word, lane);
@@ -97,13 +117,30 @@ WEFT_GPU_INLINE void store_coherent(std::uint64_t *word, std::uint64_t value) {
   *static_cast<volatile std::uint64_t *>(word) = value;
 }
 
-WEFT_GPU_INLINE void pause() { __nanosleep(40); }
+WEFT_GPU_INLINE void prefetch([[maybe_unused]] const void *first, [[maybe_unused]] unsigned bytes) {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(__cvta_generic_to_global(first)),
+               "r"(bytes));
+#endif
+}
+
+/// A kernel may be started before the last one has ended, and must call this before all else.
+WEFT_GPU_INLINE void wait_for_previous_kernel() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+WEFT_GPU_INLINE void nap(unsigned nanoseconds) { __nanosleep(nanoseconds); }
 [[noreturn]] WEFT_GPU_INLINE void trap() {
   __trap();
   __builtin_unreachable();
 }
 
 #endif
+
+inline constexpr int most_block_threads = 1024;
+inline constexpr LaneMask all_lanes = ~LaneMask{0};
 
 /// Lets the device compiler rely on a fact about the launch.
 WEFT_GPU_INLINE void assume([[maybe_unused]] bool fact) {

@@ -19,7 +19,7 @@ template <class Job> ReducerSizes reducer_sizes(const Job &job, bool returns_tot
           .partials_in_memory = Job::partials_in_memory,
           .returns_totals = returns_totals,
           .gains_from_own_copy = gains_from_own_copy<Reducers>,
- .all_copy_bytes = job.reducers.copy_bytes(),
+          .all_copy_bytes = job.reducers.copy_bytes(),
           .small_copy_bytes = job.reducers.copy_bytes(tuning::small_container_bytes),
           .private_copy_bytes = job.reducers.copy_bytes(0)};
 }

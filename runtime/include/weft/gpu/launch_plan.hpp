@@ -44,6 +44,8 @@ struct ReducerSizes {
   bool partials_in_memory;
   /// The host reads the totals.
   bool returns_totals;
+  /// Each thread should have a copy of the containers, if they are tiny.
+  bool gains_from_own_copy;
   /// One copy of all containers, of the small ones, and of those that each thread must have.
   std::size_t all_copy_bytes;
   std::size_t small_copy_bytes;
@@ -64,9 +66,11 @@ struct LaunchMemory {
   std::uint64_t *mail;
   std::uint64_t *results;
   unsigned tag;
-  /// The copies of containers: each thread's in device memory, or else the block's on chip.
+  /// The copies of containers are in `private_copies` if there is that, and else on chip. With a
+  /// stride each thread has its own; without, the block has one. Larger containers have no copy.
   unsigned copy_offset;
   std::byte *private_copies;
+  std::size_t copy_stride;
   std::size_t copy_limit;
   std::byte *partials;
   std::byte *scratch;
@@ -105,6 +109,7 @@ public:
 private:
   [[nodiscard]] int threads() const { return int(block_.x * block_.y * block_.z); }
   [[nodiscard]] std::size_t private_bytes_per_thread() const;
+  void place_containers(Index iterations);
   const void *await(std::size_t first_word, std::size_t bytes);
 
   DeviceBinder &binder_;

@@ -21,12 +21,17 @@ template <class Job> class LineProgram {
                 traits, Sizes::width *tuning::line_steps(Job::reduces, Sizes::width *Sizes::all));
   static constexpr int width = points < Sizes::width ? points : Sizes::width;
   static constexpr int steps = points / width;
-  static constexpr bool has_tiles = points > 1 || Job::gains_from_fast;
+  /// Large elements gain from staging even one at a time: all their parts are loaded before any is
+  /// stored.
+  static constexpr bool stages_one = Sizes::all > 0 && Sizes::width == 1 &&
+                                     tuning::copies_of_body(traits, 2) == 2 && !Job::owns_memory;
+  static constexpr bool has_tiles = points > 1 || stages_one || Job::gains_from_fast;
 
   using Staged = Stage<typename Job::Image, width>;
 
 public:
-  static constexpr int most_threads = tuning::flat_block_threads(traits, Job::reduces);
+  static constexpr int most_threads =
+      tuning::flat_block_threads(traits, Job::reduces &&Job::is_light);
   static constexpr int fewest_blocks =
       Job::is_light ? tuning::light_resident_threads / most_threads : 0;
 
@@ -38,7 +43,8 @@ public:
     plan.set_block({unsigned(threads), 1, 1}, 0, size);
 
     // A short loop ends soonest with a thread for each iteration, unless it then has to join them.
-    const bool is_long = fills_device(size) || (Job::reduces && tuning::is_light(traits));
+    const bool is_long =
+        points == 1 || fills_device(size) || (Job::reduces && tuning::is_light(traits));
     if (has_tiles && is_long && threads == most_threads && job_.may_run_fast(binder, plan))
       tiles_ = Staged::tiles(binder, job_.image, job_.space.innermost(), tile_size);
     const Index rest = size - tiles_.count * tile_size;

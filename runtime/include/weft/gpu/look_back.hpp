@@ -10,6 +10,7 @@
 
 #include <weft/gpu/launch_plan.hpp>
 #include <weft/gpu/mail.hpp>
+#include <weft/gpu/tuning.hpp>
 #include <weft/gpu/warp.hpp>
 
 namespace weft::detail::gpu {
@@ -35,18 +36,20 @@ public:
     if (lane == 0 && !closes_batch)
       tile_totals_.post(tile, total);
 
-    Sighting seen = look_at(batch - 1 - lane);
+    const int watched = batch - 1 - lane;
+    Sighting seen{identity_, identity_, watched < 0, watched < 0};
+    look_at(watched, seen);
     T within = lane == place ? total : identity_;
     if (lane < place) {
       while (!tile_totals_.fetch(tile - place + lane, within))
-        pause();
+        nap(tuning::look_back_pause_nanoseconds);
     }
     const T batch_total = warp_.exclusive_scan(within, identity_, join_);
     warp_.broadcast(place, within);
     if (lane == 0 && closes_batch)
       batches_.post(total_box(batch), batch_total);
 
-    T result = fold_batches(batch, seen);
+    T result = fold_batches(watched, seen);
     if (lane == 0 && closes_batch) {
       T through = result;
       join_(through, batch_total);
@@ -68,32 +71,36 @@ private:
   WEFT_GPU_INLINE static int total_box(int batch) { return 2 * batch; }
   WEFT_GPU_INLINE static int through_box(int batch) { return 2 * batch + 1; }
 
-  WEFT_GPU_INLINE Sighting look_at(int batch) const {
-    Sighting seen{identity_, identity_, true, true};
-    if (batch >= 0) {
+  WEFT_GPU_INLINE void look_at(int batch, Sighting &seen) const {
+    if (!seen.has_total)
       seen.has_total = batches_.fetch(total_box(batch), seen.total);
+    if (!seen.has_through)
       seen.has_through = batches_.fetch(through_box(batch), seen.through);
-    }
-    return seen;
   }
 
-  /// Lane `l` watches the batch that is `l + 1` before this one.
-  WEFT_GPU_INLINE T fold_batches(int batch, Sighting &seen) const {
-    for (;; pause(), seen = look_at(batch - 1 - warp_.rank())) {
+  /// Each lane watches one batch, the latest first. Every running tile looks at the same few cache
+  /// lines, so a lane looks again only if it holds the fold up.
+  WEFT_GPU_INLINE T fold_batches(int watched, Sighting &seen) const {
+    int from = 0;
+    for (bool waited = false;; waited = true) {
       const LaneMask resumable = warp_.votes(seen.has_through);
-      const LaneMask nearer = (resumable - 1) & ~resumable;
-      if (resumable == 0 || (nearer & ~warp_.votes(seen.has_total)) != 0)
-        continue;
-      int from = __popcll(nearer);
-      T result = seen.through;
-      warp_.broadcast(from, result);
-      while (from-- > 0) {
-        T next = seen.total;
-        warp_.broadcast(from, next);
-        join_(result, next);
-      }
-      return result;
+      from = __popcll((resumable - 1) & ~resumable);
+      const bool lacking = resumable == 0 || (warp_.rank() < from && !seen.has_total);
+      if (warp_.votes(lacking) == 0)
+        break;
+      if (waited)
+        nap(tuning::look_back_pause_nanoseconds);
+      if (lacking)
+        look_at(watched, seen);
     }
+    T result = seen.through;
+    warp_.broadcast(from, result);
+    while (from-- > 0) {
+      T next = seen.total;
+      warp_.broadcast(from, next);
+      join_(result, next);
+    }
+    return result;
   }
 
   Mailboxes<T> tile_totals_;

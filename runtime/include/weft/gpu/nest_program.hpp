@@ -7,6 +7,8 @@
 #include <weft/gpu/numbering.hpp>
 #include <weft/gpu/worker.hpp>
 
+#include <initializer_list>
+
 namespace weft::detail::gpu {
 
 template <class Job> class NestProgram {
@@ -22,9 +24,13 @@ template <class Job> class NestProgram {
   static constexpr bool has_fast_strips = strip > 1 || Job::gains_from_fast;
 
 public:
-  static constexpr int most_threads = tuning::flat_block_threads(traits, Job::reduces);
+  static constexpr int most_threads =
+      tuning::flat_block_threads(traits, Job::reduces &&Job::is_light);
   static constexpr int fewest_blocks =
-      Job::is_light ? tuning::light_resident_threads / most_threads : 0;
+      Job::is_light
+          ? (Job::reduces ? tuning::light_resident_threads : tuning::nest_resident_threads) /
+                most_threads
+          : 0;
 
   explicit NestProgram(const Job &job) : job_(job) {}
 

@@ -27,7 +27,7 @@ template <class Job> class ScanProgram {
   // A warp's part of a tile is some rows, in each of which a lane has `width` iterations.
   static constexpr int plain_rows =
       fixed_block ? tuning::copies_of_body(traits, tuning::scan_rows(2 * sizeof(Running))) : 1;
-  static constexpr int width = tuning::copies_of_body(traits, Sizes::width);
+  static constexpr int width = tuning::scan_width(traits, Sizes::width);
   static constexpr int fast_rows =
       (tuning::copies_of_body(traits,
                               width *tuning::scan_rows(width *Sizes::loaded + sizeof(Running))) +
@@ -52,12 +52,11 @@ public:
     const Index rest = size - fast_.head - fast_.count * fast_tile_size;
     const Index tiles =
         (fast_.head > 0 ? 1 : 0) + fast_.count + divide_up(rest, Index{threads} * plain_rows);
-    if (tiles > INT32_MAX / most_threads)
-      fail(plan.site(), "a scan of %lld iterations is too long", static_cast<long long>(size));
-    tiles_ = unsigned(tiles);
-
     // Which block gets a tile varies, so only a single block could keep large partials in order.
     plan.set_grid(Job::partials_in_memory ? 1 : tiles, persistent ? 1 : 0, layout_.device_bytes);
+    if (tiles > (persistent ? INT32_MAX : plan.blocks()))
+      fail(plan.site(), "a scan of %lld iterations is too long", static_cast<long long>(size));
+    tiles_ = unsigned(tiles);
     job_.memory = plan.allocate(tiles, look_back_words<Running>(tiles), options.scratch);
   }
 
@@ -66,6 +65,8 @@ public:
     if constexpr (grouped)
       publish_layout(block, layout_, job_.memory.scratch);
     Worker<Job> worker(job_, block);
+    if constexpr (has_fast_tiles && !persistent)
+      prefetch(block);
     do {
       const unsigned tile = take_ticket(block);
       if (persistent && tile >= tiles_)
@@ -106,6 +107,16 @@ private:
       layout_ = lay_out(request, block);
     plan.set_block(block, layout_.shared_bytes, job_.space.size());
     return int(threads);
+  }
+
+  /// Tickets roughly follow the blocks' numbers, so the elements can be on their way to the cache
+  /// while the block waits for its ticket.
+  WEFT_GPU_INLINE void prefetch(const Cohort &block) const {
+    const Index tile = blockIdx.x;
+    if (block.rank() == warp_size && tile < fast_.count)
+      Staged::prefetch(job_.image,
+                       Index(job_.space.innermost().at(fast_.head + tile * fast_tile_size)),
+                       fast_tile_size);
   }
 
   /// The last ticket that anyone takes sets the counter back to zero.
@@ -183,8 +194,16 @@ private:
   template <bool Term>
   WEFT_GPU_INLINE void run_row(Worker<Job> &worker, Unstaged & /*elements*/, Index own, int offset,
                                Index end, Running &running) const {
-    if (const Index k = own + offset; k < end)
+    const Index k = own + offset;
+    if constexpr (Term && !traits.term_has_effects && plain_rows > 1) {
+      // Repeating the last term needs no branch, so the loads of all rows can be in flight.
+      Running with_term = running;
+      worker.template run_at<Plain, true>(numbering_.point(k < end ? k : end - 1), k, with_term);
+      if (k < end)
+        running = with_term;
+    } else if (k < end) {
       worker.template run_at<Plain, Term>(numbering_.point(k), k, running);
+    }
   }
 
   template <bool Term>

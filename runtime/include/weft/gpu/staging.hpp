@@ -25,9 +25,19 @@ using Word = std::conditional_t<
         std::conditional_t<Bytes == 4, std::uint32_t,
                            std::conditional_t<Bytes == 2, std::uint16_t, std::uint8_t>>>>;
 
-/// One capture's elements for `Width` iterations.
-template <class Image, int Width, bool = (staged_bytes<Image> > 0)> struct Pack {
-  static bool is_aligned(const Image & /*image*/, Index /*counter*/, int /*words*/) { return true; }
+/// Scores for a capture's alignment, which are summed over the captures.
+namespace fit {
+inline constexpr int impossible = -(1 << 16);
+inline constexpr int skewed = 0;
+inline constexpr int aligned = 2;
+inline constexpr int on_line = 3;
+} // namespace fit
+
+/// One capture's elements for `Width` iterations. With `MaySkew`, elements that are only read need
+/// not be aligned, because not all captures can be.
+template <class Image, int Width, bool MaySkew, bool = (staged_bytes<Image> > 0)> struct Pack {
+  static int fitness(const Image & /*image*/, Index /*counter*/) { return 0; }
+  WEFT_GPU_INLINE static void prefetch(const Image & /*image*/, Index /*counter*/, int /*count*/) {}
   WEFT_GPU_INLINE void load(const Image & /*image*/, Index /*counter*/) {}
   WEFT_GPU_INLINE void store(const Image & /*image*/, Index /*counter*/) const {}
   WEFT_GPU_INLINE auto *element(const Image &image, Index counter, int offset) {
@@ -38,27 +48,42 @@ template <class Image, int Width, bool = (staged_bytes<Image> > 0)> struct Pack 
   }
 };
 
-template <class Image, int Width> struct Pack<Image, Width, true> {
+template <class Image, int Width, bool MaySkew> struct Pack<Image, Width, MaySkew, true> {
   using T = std::remove_const_t<typename Image::Value>;
   static constexpr std::size_t bytes = Width * sizeof(T);
   static constexpr std::size_t word_bytes =
       bytes % tuning::vector_bytes == 0 ? tuning::vector_bytes : bytes & (~bytes + 1);
   static constexpr int word_count = bytes / word_bytes;
 
+  static constexpr bool may_skew = MaySkew && Image::access == Access::read &&
+                                   word_bytes > alignof(T);
+
   Stored<T> elements[Width];
 
-  static bool is_aligned(const Image &image, Index counter, int words) {
-    return (reinterpret_cast<std::uintptr_t>(image.view.data) + counter * sizeof(T)) %
-               (words * word_bytes) ==
-           0;
+  /// How well accesses would run from `counter` on.
+  static int fitness(const Image &image, Index counter) {
+
+    const std::uintptr_t at = address(image, counter);
+    if (at % word_bytes != 0)
+      return may_skew ? fit::skewed : fit::impossible;
+    return at % (tuning::vectors_in_line * word_bytes) == 0 ? fit::on_line : fit::aligned;
+  }
+
+  WEFT_GPU_INLINE static void prefetch(const Image &image, Index counter, int count) {
+    constexpr std::uintptr_t part_of_word = tuning::vector_bytes - 1;
+    if constexpr (Image::access != Access::write)
+      gpu::prefetch(reinterpret_cast<const void *>(address(image, counter) & ~part_of_word),
+                    unsigned(count * sizeof(T) & ~part_of_word));
   }
 
   WEFT_GPU_INLINE void load(const Image &image, Index counter) {
     if constexpr (Image::access != Access::write) {
       Word<word_bytes> words[word_count];
-      WEFT_UNROLL(word_count)
-      for (int w = 0; w < word_count; ++w)
-        words[w] = reinterpret_cast<const Word<word_bytes> *>(image.view.data + counter)[w];
+      if (may_skew && address(image, counter) % word_bytes != 0) {
+        load_words<alignof(T)>(image.view.data + counter, words);
+      } else {
+        load_words<word_bytes>(image.view.data + counter, words);
+      }
       __builtin_memcpy(static_cast<void *>(elements), words, bytes);
     }
   }
@@ -76,6 +101,20 @@ template <class Image, int Width> struct Pack<Image, Width, true> {
   WEFT_GPU_INLINE T *element(const Image & /*image*/, Index /*counter*/, int offset) {
     return &elements[offset].value;
   }
+
+private:
+  WEFT_HOST_DEVICE WEFT_INLINE static std::uintptr_t address(const Image &image, Index counter) {
+    return reinterpret_cast<std::uintptr_t>(image.view.data) + counter * sizeof(T);
+  }
+
+  template <std::size_t Alignment> WEFT_GPU_INLINE static void load_words(const T *from, void *to) {
+    constexpr std::size_t size = Alignment < word_bytes ? Alignment : word_bytes;
+    Word<size> words[bytes / size];
+    WEFT_UNROLL(bytes / size)
+    for (std::size_t w = 0; w < bytes / size; ++w)
+      words[w] = reinterpret_cast<const Word<size> *>(from)[w];
+    __builtin_memcpy(to, words, bytes);
+  }
 };
 
 template <class Image> struct StagedSizes;
@@ -90,6 +129,7 @@ private:
   }
 
 public:
+  static constexpr int count = (0 + ... + int{staged_bytes<Images> > 0});
   /// For one iteration: the bytes of all staged elements, and of those that are loaded.
   static constexpr std::size_t all = (std::size_t{0} + ... + staged_bytes<Images>);
   static constexpr std::size_t loaded = (std::size_t{0} + ... + loaded_bytes<Images>());
@@ -116,6 +156,7 @@ template <class Positions, int Width, class... Images> class StageOf;
 template <std::size_t... I, int Width, class... Images>
 class StageOf<std::index_sequence<I...>, Width, Images...> {
   using Image = Tuple<Images...>;
+  template <class Capture> using PackOf = Pack<Capture, Width, (StagedSizes<Image>::count > 1)>;
 
 public:
   /// The variant of the kernel for one of those iterations.
@@ -133,8 +174,7 @@ public:
     }
   };
 
-  /// The tiles of `tile_size` iterations in which all accesses are aligned. There are none if the
-  /// axis cannot be staged.
+  /// The best aligned tiles of `tile_size` iterations; none if the axis cannot be staged.
   template <class Axis>
   static Tiles tiles(const DeviceBinder &binder, const Image &image, const Axis &axis,
                      int tile_size) {
@@ -142,21 +182,24 @@ public:
     if (StagedSizes<Image>::all > 0 &&
         !(axis.consecutive() && can_stage(binder, image, first, axis.size())))
       return {};
-    // Tiles that start on a cache line touch the fewest lines.
     Tiles found;
+    int best = -1;
     for (int head = 0; head < Width * tuning::vectors_in_line && head + tile_size <= axis.size();
          ++head) {
-      if (!(Pack<Images, Width>::is_aligned(part<I>(image), first + head, 1) && ...))
-        continue;
-      const bool on_line =
-          (Pack<Images, Width>::is_aligned(part<I>(image), first + head, tuning::vectors_in_line) &&
-           ...);
-      if (on_line || found.count == 0)
+      const int fitness = (0 + ... + PackOf<Images>::fitness(part<I>(image), first + head));
+      if (fitness > best) {
+        best = fitness;
         found = {head, (axis.size() - head) / tile_size};
-      if (on_line)
+      }
+      if (fitness == fit::on_line * StagedSizes<Image>::count)
         break;
     }
     return found;
+  }
+
+  WEFT_GPU_INLINE static void prefetch([[maybe_unused]] const Image &image,
+                                       [[maybe_unused]] Index counter, [[maybe_unused]] int count) {
+    (PackOf<Images>::prefetch(part<I>(image), counter, count), ...);
   }
 
   WEFT_GPU_INLINE void load([[maybe_unused]] const Image &image, [[maybe_unused]] Index counter) {
@@ -171,7 +214,7 @@ public:
   WEFT_GPU_INLINE Variant variant(Index counter, int offset) { return {*this, counter, offset}; }
 
 private:
-  Tuple<Pack<Images, Width>...> packs_;
+  Tuple<PackOf<Images>...> packs_;
 };
 
 template <class Image, int Width> struct StageFor;

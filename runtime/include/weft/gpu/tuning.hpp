@@ -1,4 +1,4 @@
-// The numbers that make kernels fast rather than right. They were measured on an H100.
+// The numbers that make kernels fast rather than right. They were measured on an H200.
 #ifndef WEFT_GPU_TUNING_HPP
 #define WEFT_GPU_TUNING_HPP
 
@@ -37,12 +37,12 @@ inline constexpr std::size_t light_running_bytes = 8;
 /// A light body gets no more registers than leave room for this many threads on a multiprocessor.
 inline constexpr int light_resident_threads = 1024;
 
-constexpr int flat_block_threads(const LoopTraits &traits, bool reduces) {
+constexpr int flat_block_threads(const LoopTraits &traits, bool reduces_lightly) {
   if (traits.dynamic)
     return 64;
   if (!is_light(traits))
     return 128;
-  return reduces ? 512 : 256;
+  return reduces_lightly ? 512 : 256;
 }
 
 /// The accesses to each array that one thread has in flight, if each covers `bytes` of all arrays.
@@ -53,7 +53,9 @@ constexpr int line_steps(bool reduces, std::size_t bytes) {
 }
 
 /// The consecutive iterations of the outermost loop that one thread runs.
-inline constexpr int nest_strip = 8;
+inline constexpr int nest_strip = 4;
+/// A stencil waits for its neighbours, and gains more from threads than from registers.
+inline constexpr int nest_resident_threads = 2048;
 
 /// A block's tile over the two innermost loops, as powers of two, best first.
 struct NestTile {
@@ -73,6 +75,16 @@ constexpr int reduction_waves(const LoopTraits &traits) {
 
 inline constexpr int scan_block_threads = 256;
 inline constexpr int scan_resident_threads = 1024;
+inline constexpr unsigned look_back_pause_nanoseconds = 40;
+
+/// The consecutive iterations of one lane. A compaction stores at the running value, and the fewer
+/// they are, the closer together a warp's stores land.
+constexpr int scan_width(const LoopTraits &traits, int staged_width) {
+  constexpr int compacting = 2;
+  return copies_of_body(traits, traits.scan_is_conditional && staged_width > 2
+                                    ? staged_width / compacting
+                                    : staged_width);
+}
 
 /// The accesses to each array that one thread makes for a tile. It keeps `bytes` in registers for
 /// each while the tile waits for its prefix.
@@ -84,6 +96,8 @@ constexpr int scan_rows(std::size_t bytes) {
 
 // Whole-array reductions.
 
+/// Each thread gets its own copy of containers this small, unless their atomics are cheap.
+inline constexpr std::size_t tiny_container_bytes = 256;
 /// A container this small always gets a copy in each block's shared memory.
 inline constexpr std::size_t small_container_bytes = 8192;
 /// A larger one gets them if the loop has an iteration for every so many bytes of the copies.
@@ -91,15 +105,16 @@ inline constexpr std::size_t copy_bytes_per_iteration = 8;
 
 // Teams and lanes.
 
-/// Inner loops run in batches of up to twice this many iterations.
-inline constexpr int short_inner_batch = 4;
-
+/// The most iterations of an inner loop that a worker runs as straight-line code.
 constexpr int inner_batch(const LoopTraits &traits) {
   constexpr int cheap = 8;
   if (traits.has_lanes || traits.has_scratch)
     return 1;
-  return copies_of_body(traits, traits.cost <= cheap ? 2 * short_inner_batch : short_inner_batch);
+  return copies_of_body(traits, traits.cost <= cheap ? 8 : 4);
 }
+
+/// Without a bound on the block, nvcc saves registers by taking those batches' loads one by one.
+inline constexpr int most_group_threads = 512;
 
 /// The iterations of an inner loop that each worker should get when there are enough groups.
 inline constexpr int trips_per_lane = 4;
@@ -113,6 +128,9 @@ inline constexpr int default_spmd_threads = 128;
 inline constexpr Index most_trips_for_one_warp = 2048;
 
 constexpr int group_block_threads(const LoopTraits &traits) { return traits.dynamic ? 64 : 256; }
+
+/// How many times blocks of groups may fill the device; groups then take several iterations each.
+inline constexpr int group_waves = 32;
 
 /// Device memory for private values and for scratch, unless a single group needs more.
 inline constexpr std::size_t private_memory_budget = std::size_t{256} << 20;

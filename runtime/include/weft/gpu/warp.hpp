@@ -20,7 +20,9 @@ public:
   [[nodiscard]] WEFT_GPU_INLINE int rank() const { return rank_; }
   [[nodiscard]] WEFT_GPU_INLINE int size() const { return size_; }
 
-  WEFT_GPU_INLINE void barrier() const { warp_barrier(mask_); }
+  WEFT_GPU_INLINE void barrier() const {
+    with_mask([](LaneMask mask) WEFT_INLINE_LAMBDA { warp_barrier(mask); });
+  }
 
   /// Bit `r` is the vote of rank `r`.
   [[nodiscard]] WEFT_GPU_INLINE LaneMask votes(bool vote) const {
@@ -28,41 +30,43 @@ public:
   }
 
   template <class T> WEFT_GPU_INLINE void broadcast(int root, T &value) const {
-    shuffle<word_from_lane>(value, first_lane_ + root);
+    with_mask([&](LaneMask mask)
+                  WEFT_INLINE_LAMBDA { shuffle<word_from_lane>(mask, value, first_lane_ + root); });
   }
 
-  /// Leaves the result with rank 0 only.
+  /// Without `everywhere`, only rank 0 gets the result.
   template <class T, class Join>
-  WEFT_GPU_INLINE void reduce_to_leader(T &value, Join join, int spacing = 1) const {
-    for_each_distance(spacing, [&](int distance) {
-      T higher = value;
-      shuffle<word_from_above>(higher, distance);
-      if (rank_ + distance < size_)
-        join(value, higher);
+  WEFT_GPU_INLINE void reduce(T &value, Join join, int spacing = 1, bool everywhere = true) const {
+    with_mask([&](LaneMask mask) WEFT_INLINE_LAMBDA {
+      for (int distance = spacing; distance < size_; distance *= 2) {
+        T higher = value;
+        shuffle<word_from_above>(mask, higher, distance);
+        if (opaque(rank_) + distance < size_)
+          join(value, higher);
+      }
+      if (everywhere)
+        shuffle<word_from_lane>(mask, value, first_lane_);
     });
-  }
-
-  template <class T, class Join>
-  WEFT_GPU_INLINE void reduce(T &value, Join join, int spacing = 1) const {
-    reduce_to_leader(value, join, spacing);
-    broadcast(0, value);
   }
 
   /// Replaces the value by the join of those before it, and returns the join of all.
   template <class T, class Join>
   WEFT_GPU_INLINE T exclusive_scan(T &value, const T &identity, Join join, int spacing = 1) const {
-    for_each_distance(spacing, [&](int distance) {
-      T lower = value;
-      shuffle<word_from_below>(lower, distance);
-      if (rank_ >= distance) {
-        join(lower, value);
-        value = lower;
+    T total = identity;
+    with_mask([&](LaneMask mask) WEFT_INLINE_LAMBDA {
+      for (int distance = spacing; distance < size_; distance *= 2) {
+        T lower = value;
+        shuffle<word_from_below>(mask, lower, distance);
+        if (opaque(rank_) >= distance) {
+          join(lower, value);
+          value = lower;
+        }
       }
+      total = value;
+      shuffle<word_from_lane>(mask, total, first_lane_ + size_ - 1);
+      shuffle<word_from_below>(mask, value, spacing);
     });
-    T total = value;
-    broadcast(size_ - 1, total);
-    shuffle<word_from_below>(value, spacing);
-    if (rank_ < spacing)
+    if (opaque(rank_) < spacing)
       value = identity;
     return total;
   }
@@ -70,19 +74,23 @@ public:
 private:
   WEFT_GPU_INLINE Warp(int rank, int size, int first_lane)
       : rank_(rank), size_(size), first_lane_(first_lane),
-        mask_(~LaneMask{0} >> (8 * int(sizeof(LaneMask)) - size) << first_lane) {}
+        mask_(all_lanes >> (8 * int(sizeof(LaneMask)) - size) << first_lane) {}
 
-  template <class F> WEFT_GPU_INLINE void for_each_distance(int spacing, F f) const {
-    for (int distance = spacing; distance < size_; distance *= 2)
-      f(distance);
+  /// The hardware must first match up lanes that give different masks. Groups that have come here
+  /// together, as they mostly do, avoid that by making the call as one.
+  template <class F> WEFT_GPU_INLINE void with_mask(F f) const {
+    if (mask_ == all_lanes || warp_is_converged())
+      f(all_lanes);
+    else
+      f(mask_);
   }
 
   template <unsigned (*Fetch)(LaneMask, unsigned, int), class T>
-  WEFT_GPU_INLINE void shuffle(T &value, int source) const {
+  WEFT_GPU_INLINE static void shuffle(LaneMask mask, T &value, int source) {
     auto words = Words<T>::of(value);
     WEFT_UNROLL(Words<T>::unroll)
     for (int w = 0; w < Words<T>::count; ++w)
-      words.word[w] = Fetch(mask_, words.word[w], source);
+      words.word[w] = Fetch(mask, words.word[w], source);
     words.copy_to(value);
   }
 

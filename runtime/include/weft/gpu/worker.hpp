@@ -21,6 +21,18 @@ template <class Image> inline constexpr bool has_indexed = false;
 template <class... Images>
 inline constexpr bool has_indexed<Tuple<Images...>> = (is_indexed<Images> || ...);
 
+/// Shared memory has atomic instructions for 32-bit integers only; other bins suffer from
+/// contention.
+template <class Reducer> inline constexpr bool gains_from_own_copy = false;
+template <class Reducer>
+  requires Reducer::is_container
+inline constexpr bool gains_from_own_copy<Reducer> =
+    !std::is_integral_v<typename Reducer::Bin> || sizeof(typename Reducer::Bin) != 4 ||
+    Reducer::needs_copy;
+template <class Positions, class... Rs>
+inline constexpr bool gains_from_own_copy<ReducerSetOf<Positions, Rs...>> =
+    (gains_from_own_copy<Rs> || ...);
+
 /// What every program carries to the device.
 template <class KernelType, class SpaceType, class ReducersType, class ImageType> struct Job {
   using Kernel = KernelType;
@@ -77,10 +89,8 @@ template <class Job> class Worker {
 public:
   WEFT_GPU_INLINE Worker(const Job &job, Cohort block) : job_(job), block_(block) {
     restart();
-    if constexpr (Reducers::needs_copy) {
-      job.reducers.start_copy(views<Plain>());
-    } else if constexpr (Reducers::has_containers) {
-      job.reducers.start_copy(views<Plain>(), block.rank(), block.size());
+    if constexpr (Reducers::has_containers) {
+      job.reducers.start_copy(views<Plain>(), copy_share(), copy_shares());
       block.barrier();
     }
   }
@@ -105,7 +115,7 @@ public:
       for (int lane = 0; lane < warp_size; ++lane) {
         if (lane == lane_id())
           job_.reducers.call(partial(), running, views<Variant>(), k, iteration);
-        warp_barrier(~LaneMask{0});
+        warp_barrier(all_lanes);
       }
     } else {
       job_.reducers.call(partial(), running, views<Variant>(), k, iteration);
@@ -134,10 +144,7 @@ public:
   WEFT_GPU_INLINE void merge_containers() {
     if constexpr (Reducers::has_containers) {
       block_.barrier();
-      const int copies = Reducers::needs_copy ? block_.size() : 1;
-      for (int owner = 0; owner < copies; ++owner)
-        job_.reducers.merge_copy(views_of<Plain>(owner), Sharing::everybody, block_.rank(),
-                                 block_.size());
+      job_.reducers.merge_copy(views<Plain>(), Sharing::everybody, copy_share(), copy_shares());
     }
   }
 
@@ -159,22 +166,25 @@ private:
       return own_;
   }
 
-  template <class Variant> WEFT_GPU_INLINE auto views() const {
-    return views_of<Variant>(block_.rank());
+  /// Each thread has its own copy of the containers, rather than a share in the block's.
+  WEFT_GPU_INLINE bool has_own_copy() const {
+    return Reducers::needs_copy || (gains_from_own_copy<Reducers> && job_.memory.copy_stride != 0);
   }
+  WEFT_GPU_INLINE int copy_share() const { return has_own_copy() ? 0 : block_.rank(); }
+  WEFT_GPU_INLINE int copy_shares() const { return has_own_copy() ? 1 : block_.size(); }
 
-  template <class Variant> WEFT_GPU_INLINE auto views_of([[maybe_unused]] int rank) const {
-    const Reducers &reducers = job_.reducers;
+  template <class Variant> WEFT_GPU_INLINE auto views() const {
     const LaunchMemory &memory = job_.memory;
-    if constexpr (!Reducers::has_containers)
+    if constexpr (!Reducers::has_containers) {
       return typename Reducers::Views{};
-    else if constexpr (Reducers::needs_copy)
-      return reducers.view_copy(memory.private_copies +
-                                    (first_of_block() + rank) * reducers.copy_bytes(0),
-                                Sharing::nobody, 0);
-    else
-      return reducers.view_copy(block_memory() + memory.copy_offset, Sharing::team,
-                                Variant::read_only ? Reducers::no_limit : memory.copy_limit);
+    } else {
+      const unsigned own = has_own_copy() ? block_.rank() * unsigned(memory.copy_stride) : 0;
+      std::byte *copy = block_memory() + (memory.copy_offset + own);
+      if (Reducers::needs_copy && memory.private_copies != nullptr)
+        copy = memory.private_copies + (first_of_block() + block_.rank()) * memory.copy_stride;
+      return job_.reducers.view_copy(copy, has_own_copy() ? Sharing::nobody : Sharing::team,
+                                     Variant::read_only ? Reducers::no_limit : memory.copy_limit);
+    }
   }
 
   WEFT_GPU_INLINE std::uint64_t *result_slots() const {
