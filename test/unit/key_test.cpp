@@ -18,7 +18,7 @@ template <int N, int Variety = 0> struct Named {
 struct Heir : Named<1> {};
 
 template <class A, class B>
-constexpr bool same_key = std::is_same_v<ResolvedKey<Key<A>>, ResolvedKey<Key<B>>>;
+constexpr bool same_key = std::is_same_v<ResolvedKey<Key<Tag<0>, A>>, ResolvedKey<Key<Tag<0>, B>>>;
 
 /// Whether a type that is built on a class with a key depends on that key, and on nothing else of
 /// it.
@@ -41,6 +41,10 @@ TEST(Key, TakesCompoundTypesApart) {
   EXPECT_FALSE((same_key<std::array<int, 2>, std::array<int, 3>>));
   EXPECT_FALSE((same_key<const int *, int *const>));
   EXPECT_FALSE((same_key<Value<1>, Value<1L>>));
+}
+
+TEST(Key, KeepsItsTagWhole) {
+  EXPECT_TRUE((std::is_same_v<ResolvedKey<Key<Tag<3>>>, keys::Node<void, Tag<3>>>));
 }
 
 TEST(Key, IsNotInherited) { EXPECT_FALSE((same_key<Heir, Named<1>>)); }

@@ -40,6 +40,9 @@ WEFT_HOST_DEVICE WEFT_INLINE void deliver(const Op &op, T *bin, const T &value, 
   if constexpr (from_start<Op, T>) {
     if (detail::same_bits(value, start))
       return;
+  } else if constexpr (is_logical<Op>) {
+    if (value == Op::template identity<T>())
+      return;
   }
   constexpr bool number = std::is_arithmetic_v<T> && !std::is_same_v<T, bool>;
   constexpr bool integer = number && is_integer<T>;

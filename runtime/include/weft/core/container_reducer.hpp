@@ -41,7 +41,7 @@ struct ContainerReducer : ReducerBase {
 
   static constexpr bool is_container = true;
   static constexpr bool needs_copy = Real;
-  static constexpr bool idempotent = from_start<Op, Bin>;
+  static constexpr bool has_no_identity = from_start<Op, Bin>;
 
   Op op;
   Source source;
@@ -78,13 +78,15 @@ struct ContainerReducer : ReducerBase {
   }
 
   WEFT_HOST_DEVICE WEFT_INLINE std::size_t copy_bytes(std::size_t limit) const {
-    return has_copy(limit) ? (bytes() + alignment - 1) / alignment * alignment : 0;
+    return has_copy(limit) ? (bytes() + alignment - 1) / alignment * alignment + slack : 0;
   }
 
   WEFT_HOST_DEVICE WEFT_INLINE View view_copy(unsigned char *memory, Sharing sharing,
                                               std::size_t limit) const {
     if (!has_copy(limit))
       return view_target(Sharing::everybody);
+    if constexpr (slack > 0)
+      memory += (0 - reinterpret_cast<std::uintptr_t>(memory)) % alignof(Value);
     return {Elements::dense(reinterpret_cast<Value *>(memory), target().extents), sharing, true};
   }
 
@@ -94,7 +96,7 @@ struct ContainerReducer : ReducerBase {
     for_share(view, share, shares,
               [&](Bin &copy, [[maybe_unused]] Bin &start, [[maybe_unused]] Bin &bin)
                   WEFT_INLINE_LAMBDA {
-                    if constexpr (idempotent) {
+                    if constexpr (has_no_identity) {
                       // Other workers may be merging already.
                       detail::copy_value(copy, weft::atomic_load(&bin));
                       if constexpr (keeps_start)
@@ -122,9 +124,11 @@ struct ContainerReducer : ReducerBase {
 private:
   using Value = typename Elements::Value;
   static constexpr std::size_t alignment = 16;
+  /// Room to align elements that need more than a block promises.
+  static constexpr std::size_t slack = alignof(Value) > alignment ? alignof(Value) - alignment : 0;
   static constexpr Index bins_per_element = BinOf<Op, Value>::count;
   /// A second array follows the copy, with the values that it began with.
-  static constexpr bool keeps_start = idempotent && is_logical<Op>;
+  static constexpr bool keeps_start = has_no_identity && is_logical<Op>;
 
   WEFT_HOST_DEVICE WEFT_INLINE Elements target() const {
     if constexpr (std::is_pointer_v<Source>)
@@ -146,7 +150,7 @@ private:
                                                  Bin &bin, Scope scope) const {
     if constexpr (keeps_start) {
       detail::deliver(op, &bin, copy, start, scope);
-    } else if constexpr (idempotent) {
+    } else if constexpr (has_no_identity) {
       detail::deliver(op, &bin, copy, weft::atomic_load(&bin, Order::relaxed, scope), scope);
     } else {
       Stored<Bin> identity;

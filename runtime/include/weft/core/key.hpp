@@ -105,7 +105,10 @@ template <class T> constexpr auto resolution() {
 
 template <class T> struct Resolve : decltype(resolution<T>()) {};
 
-template <class... Parts> struct Resolve<Key<Parts...>> : Made<void, Parts...> {};
+/// The tag stays whole. It keeps each file's kernels apart by having internal linkage, which g++
+/// would ignore in a template template argument.
+template <class Tag, class... Parts>
+struct Resolve<Key<Tag, Parts...>> : Is<Node<void, Tag, Resolved<Parts>...>> {};
 
 template <auto V> constexpr auto value_resolution() {
   using T = std::remove_cv_t<decltype(V)>;

@@ -45,8 +45,6 @@ template <std::size_t... I, class... Rs> struct ReducerSetOf<std::index_sequence
   /// `finish` or `finish_scan` of this set, bound or not, stores something.
   static constexpr bool writes_target = (Rs::writes_target || ...);
   static constexpr bool simd = (Rs::simd && ...);
-  /// Joining the same partial twice does no harm.
-  static constexpr bool idempotent = (Rs::idempotent && ...);
   /// A partial must meet its iterations in rising order; a worker that goes back starts another.
   static constexpr bool ascending = (Rs::ascending || ...);
   /// The most iterations between `start_lanes` and `join_lanes`; a power of two.

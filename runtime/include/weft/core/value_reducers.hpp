@@ -24,7 +24,7 @@ template <class Operation, class Target> struct Reduction : ReducerBase {
   template <int N> using Lanes = ValueLanes<Type, N>;
 
   static constexpr bool simd = std::is_arithmetic_v<Type>;
-  static constexpr bool idempotent = from_start<Op, Type>;
+  static constexpr bool has_no_identity = from_start<Op, Type>;
   static constexpr bool writes_target = Target::writable;
 
   Op op;
@@ -37,7 +37,7 @@ template <class Operation, class Target> struct Reduction : ReducerBase {
 
   template <class Binder> WEFT_INLINE auto image(const Binder &binder) const {
     auto bound_op = detail::operation_image(binder, op);
-    auto bound = target_image<idempotent>(binder, target);
+    auto bound = target_image<has_no_identity>(binder, target);
     return Reduction<decltype(bound_op), decltype(bound)>{{}, bound_op, bound};
   }
 
@@ -78,14 +78,14 @@ template <class Operation, class Target> struct Reduction : ReducerBase {
 
 private:
   WEFT_HOST_DEVICE WEFT_INLINE void start_value(Type &value) const {
-    if constexpr (idempotent)
+    if constexpr (has_no_identity)
       detail::copy_value(value, target.get());
     else
       detail::reset(op, value);
   }
 
   WEFT_HOST_DEVICE WEFT_INLINE void join_value(Type &into, const Type &from) const {
-    if constexpr (idempotent)
+    if constexpr (has_no_identity)
       detail::combine(op, into, from, target.get());
     else
       detail::combine(op, into, from, from);
@@ -134,7 +134,6 @@ struct LocationOf<Rule, Op, Target, std::index_sequence<W...>, Wheres...> : Redu
 
   static constexpr bool simd =
       (std::is_arithmetic_v<Type> && ... && std::is_scalar_v<typename Wheres::Type>);
-  static constexpr bool idempotent = true;
   static constexpr bool ascending = true;
   static constexpr bool writes_target = (Target::writable || ... || Wheres::writable);
 
