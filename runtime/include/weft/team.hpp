@@ -37,9 +37,10 @@ public:
   }
 
 #ifndef WEFT_SERIAL
-  /// For generated code: a view of memory that the launch reserved.
+  /// For generated code: a view of memory that the launch reserved. This and the destructor are
+  /// `constexpr` because nvcc calls an unmarked lambda only if its variables have literal types.
   template <class... Extents>
-  WEFT_HOST_DEVICE WEFT_INLINE Scratch(detail::ScratchSlot slot, Extents... extents)
+  WEFT_HOST_DEVICE WEFT_INLINE constexpr Scratch(detail::ScratchSlot slot, Extents... extents)
       : extents_{static_cast<Index>(extents)...} {
     using detail::Level, detail::native::Group;
     data_ =
@@ -56,7 +57,7 @@ public:
     return *this;
   }
 
-  WEFT_HOST_DEVICE WEFT_INLINE ~Scratch() {
+  WEFT_HOST_DEVICE WEFT_INLINE constexpr ~Scratch() {
 #ifndef WEFT_DEVICE_PASS
     if (owned_ != nullptr)
       ::operator delete(owned_, std::align_val_t{alignof(T)});

@@ -3,99 +3,69 @@
 #define WEFT_CPU_BODY_HPP
 
 #include <weft/core/images.hpp>
-#include <weft/core/reducer_base.hpp>
 #include <weft/cpu/group.hpp>
+#include <weft/cpu/simd.hpp>
 
 namespace weft::detail::cpu {
 
-template <class Kernel, class Image, bool HasTeamCode> struct Body {
-  const Image &image;
+/// GCC takes `__builtin_prefetch` for a use of memory, and then keeps no lanes in registers.
+WEFT_INLINE void prefetch_line([[maybe_unused]] std::uintptr_t address) {
+#if defined(__x86_64__) && !defined(WEFT_DEVICE_PASS)
+  __asm__ volatile("prefetcht0 (%0)" : : "r"(address));
+#endif
+}
+
+/// Asks for the elements that a later step of `Step` iterations will read. An x86 processor's own
+/// prefetcher stops at the end of each page.
+template <int Step, class Image>
+WEFT_INLINE void prefetch_capture([[maybe_unused]] const Image &image,
+                                  [[maybe_unused]] Index counter,
+                                  [[maybe_unused]] std::size_t bytes_ahead) {
+  if constexpr (is_staged<Image>) {
+    constexpr std::size_t line = 64;
+    const auto first = reinterpret_cast<std::uintptr_t>(InMemory<>{counter}.element<0>(image));
+    constexpr std::size_t bytes = Step * sizeof(typename Image::Value);
+    WEFT_HOST_UNROLL(8)
+    for (std::size_t offset = 0; offset < bytes; offset += line)
+      prefetch_line(first + bytes_ahead + offset);
+  }
+}
+
+enum class Part { body, team_body, term };
+
+template <class Kernel, Part Which, class Image> struct BoundPart;
+
+template <class Kernel, Part Which, class... Images>
+struct BoundPart<Kernel, Which, Tuple<Images...>> {
+  const Tuple<Images...> &image;
+  /// 0 for data that is in the cache already.
+  std::size_t bytes_ahead;
 
   template <class Counter, class... Rest>
   WEFT_INLINE void operator()(Counter counter, Rest &&...rest) const {
     with_parameters(image, InMemory<>{static_cast<Index>(counter)},
-                    [&](auto &...captures)
-                        WEFT_INLINE_LAMBDA { Kernel::body(counter, rest..., captures...); });
+                    [&](auto &...captures) WEFT_INLINE_LAMBDA {
+                      if constexpr (Which == Part::term)
+                        Kernel::term(counter, rest..., captures...);
+                      else
+                        Kernel::body(counter, rest..., captures...);
+                    });
     // The team's next iteration uses the same shared memory.
-    if constexpr (HasTeamCode)
+    if constexpr (Which == Part::team_body)
       Group<Level::team>::barrier();
   }
-};
 
-template <class Kernel, class Image> struct Term {
-  const Image &image;
+  /// Called before each step of a SIMD loop.
+  template <int Step> WEFT_INLINE void prefetch(Index counter) const {
+    prefetch_each<Step>(counter, std::index_sequence_for<Images...>());
+  }
 
-  template <class Counter, class... Rest>
-  WEFT_INLINE void operator()(Counter counter, Rest &&...rest) const {
-    with_parameters(image, InMemory<>{static_cast<Index>(counter)},
-                    [&](auto &...captures)
-                        WEFT_INLINE_LAMBDA { Kernel::term(counter, rest..., captures...); });
+private:
+  template <int Step, std::size_t... I>
+  WEFT_INLINE void prefetch_each([[maybe_unused]] Index counter, std::index_sequence<I...>) const {
+    (cpu::prefetch_capture<Step>(part<I>(image), counter, bytes_ahead), ...);
   }
 };
-
-/// What the types of a kernel's captures tell about its body.
-template <class Image> struct CaptureFacts {
-  /// Nothing can be written through it.
-  static constexpr bool read_only = false;
-  static constexpr bool always_written = false;
-  static constexpr bool holds_bytes = false;
-};
-
-template <class T> struct CaptureFacts<ScalarImage<T>> : CaptureFacts<void> {
-  static constexpr bool read_only = std::is_arithmetic_v<T> || std::is_enum_v<T>;
-};
-
-/// Elements that the body reaches with subscripts of any kind.
-template <class T> struct ElementFacts : CaptureFacts<void> {
-  static constexpr bool read_only = std::is_const_v<T> && std::is_arithmetic_v<T>;
-};
-
-template <class T> struct CaptureFacts<ScalarImage<T *>> : ElementFacts<T> {};
-template <class T> struct CaptureFacts<ScalarImage<T *const>> : ElementFacts<T> {};
-template <class V> struct CaptureFacts<ArrayImage<V>> : ElementFacts<typename V::Value> {};
-
-template <class T, int Rank, class Layout>
-struct CaptureFacts<IndexedImage<T, Rank, Layout>> : CaptureFacts<void> {
-  static constexpr bool read_only = true;
-  static constexpr bool holds_bytes = sizeof(T) == 1;
-};
-
-template <class T, class Size, Access Mode, class Layout>
-struct CaptureFacts<StagedImage<T, Size, Mode, Layout>> {
-  static constexpr bool read_only = Mode == Access::read && std::is_arithmetic_v<T>;
-  static constexpr bool always_written = Mode != Access::read;
-  static constexpr bool holds_bytes = sizeof(T) == 1;
-};
-
-template <class... Images> struct CaptureFacts<Tuple<Images...>> {
-  static constexpr bool read_only = (CaptureFacts<Images>::read_only && ...);
-  static constexpr bool always_written = (CaptureFacts<Images>::always_written || ...);
-  static constexpr bool holds_bytes = (CaptureFacts<Images>::holds_bytes || ...);
-};
-
-template <class Image>
-concept HoldsStridedView = requires(Image image) { image.view.strides; };
-
-template <class Image> inline constexpr bool has_strided_views = false;
-template <class... Images>
-inline constexpr bool has_strided_views<Tuple<Images...>> = (HoldsStridedView<Images> || ...);
-
-/// Tells whether the last stride of every slice is 1. It also stores that 1, as a constant, which
-/// is what lets the compiler use vector loads on `image`.
-template <std::size_t... I, class... Images>
-WEFT_INLINE bool pin_unit_strides(TupleParts<std::index_sequence<I...>, Images...> &image) {
-  const auto pin = []<class Image>([[maybe_unused]] Image &capture) WEFT_INLINE_LAMBDA {
-    if constexpr (HoldsStridedView<Image>) {
-      Index &last = capture.view.strides[decltype(capture.view)::rank - 1];
-      const bool unit = last == 1;
-      last = 1;
-      return unit;
-    } else {
-      return true;
-    }
-  };
-  return (pin(part<I>(image)) & ... & 1) != 0;
-}
 
 } // namespace weft::detail::cpu
 

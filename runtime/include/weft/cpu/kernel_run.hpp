@@ -5,6 +5,7 @@
 #include <weft/core/binder.hpp>
 #include <weft/core/images.hpp>
 #include <weft/cpu/body.hpp>
+#include <weft/cpu/capture_facts.hpp>
 #include <weft/cpu/counting.hpp>
 #include <weft/cpu/location_search.hpp>
 #include <weft/cpu/plan.hpp>
@@ -154,9 +155,10 @@ private:
     Running running;
     const Fold<Set> fold{set, partial, running, views};
     set.start(partial);
-    Body<Kernel, Image, has_team_code> body{image};
+    BoundPart<Kernel, has_team_code ? Part::team_body : Part::body, Image> body{
+        image, prefetch_distance()};
     if constexpr (Kind == LoopKind::scan) {
-      Term<Kernel, Image> term{image};
+      BoundPart<Kernel, Part::term, Image> term{image, prefetch_distance()};
       set.seed_scan(running);
       scan_on_team<traits>(space, worker.seat(), worker.scan_blocks(), fold, body, term);
       if (worker.slot() == 0)

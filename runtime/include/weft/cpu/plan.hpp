@@ -72,6 +72,13 @@ public:
   [[nodiscard]] int team_size() const { return team_size_; }
   [[nodiscard]] int slots() const { return teams_ * team_size_; }
 
+  /// In bytes; 0 unless a thread's share is so long that it is probably not in its cache.
+  [[nodiscard]] std::size_t prefetch_distance() const {
+    constexpr Index longest_cached_share = Index{1} << 19;
+    constexpr std::size_t page = 4096;
+    return count_ > longest_cached_share * slots() ? page : 0;
+  }
+
   /// The largest container of which each worker should have a private copy.
   [[nodiscard]] std::size_t copy_limit() const;
 

@@ -35,9 +35,13 @@ public:
       return first_ <= INT32_MAX;
   }
 
+  [[nodiscard]] WEFT_INLINE Counter innermost_at(int offset) const {
+    return axis_.after(first_, offset);
+  }
+
   /// Calls `f(counters..., rest...)` for the iteration `offset` into the run.
   template <class F, class... Rest> WEFT_INLINE void call(int offset, F &f, Rest &...rest) const {
-    f(part<D>(outer_)..., axis_.after(first_, offset), rest...);
+    f(part<D>(outer_)..., innermost_at(offset), rest...);
   }
 
   /// The same for a SIMD loop, if the run `is_linear`.

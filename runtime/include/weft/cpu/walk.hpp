@@ -28,6 +28,8 @@ WEFT_INLINE int fold_on_lanes(const Run &run, Index first, int length, const Fol
   fold.set.template start_lanes<step>(lanes);
   const int whole = length - (length % step);
   for (int offset = 0; offset < whole; offset += step) {
+    if constexpr (requires { body.bytes_ahead; })
+      body.template prefetch<step>(run.innermost_at(offset));
     WEFT_GROUP_LOOP
     for (int group = 0; group < step; group += loop_lanes) {
       WEFT_LANE_LOOP(loop_lanes, Shape.width)

@@ -1,0 +1,75 @@
+// What the CPU's loops can learn from a kernel's captures.
+#ifndef WEFT_CPU_CAPTURE_FACTS_HPP
+#define WEFT_CPU_CAPTURE_FACTS_HPP
+
+#include <weft/core/images.hpp>
+
+namespace weft::detail::cpu {
+
+/// What the types of a kernel's captures tell about its body.
+template <class Image> struct CaptureFacts {
+  /// Nothing can be written through it.
+  static constexpr bool read_only = false;
+  static constexpr bool always_written = false;
+  static constexpr bool holds_bytes = false;
+};
+
+template <class T> struct CaptureFacts<ScalarImage<T>> : CaptureFacts<void> {
+  static constexpr bool read_only = std::is_arithmetic_v<T> || std::is_enum_v<T>;
+};
+
+/// Elements that the body reaches with subscripts of any kind.
+template <class T> struct ElementFacts : CaptureFacts<void> {
+  static constexpr bool read_only = std::is_const_v<T> && std::is_arithmetic_v<T>;
+};
+
+template <class T> struct CaptureFacts<ScalarImage<T *>> : ElementFacts<T> {};
+template <class T> struct CaptureFacts<ScalarImage<T *const>> : ElementFacts<T> {};
+template <class V> struct CaptureFacts<ArrayImage<V>> : ElementFacts<typename V::Value> {};
+
+template <class T, int Rank, class Layout>
+struct CaptureFacts<IndexedImage<T, Rank, Layout>> : CaptureFacts<void> {
+  static constexpr bool read_only = true;
+  static constexpr bool holds_bytes = sizeof(T) == 1;
+};
+
+template <class T, class Size, Access Mode, class Layout>
+struct CaptureFacts<StagedImage<T, Size, Mode, Layout>> {
+  static constexpr bool read_only = Mode == Access::read && std::is_arithmetic_v<T>;
+  static constexpr bool always_written = Mode != Access::read;
+  static constexpr bool holds_bytes = sizeof(T) == 1;
+};
+
+template <class... Images> struct CaptureFacts<Tuple<Images...>> {
+  static constexpr bool read_only = (CaptureFacts<Images>::read_only && ...);
+  static constexpr bool always_written = (CaptureFacts<Images>::always_written || ...);
+  static constexpr bool holds_bytes = (CaptureFacts<Images>::holds_bytes || ...);
+};
+
+template <class Image>
+concept HoldsStridedView = requires(Image image) { image.view.strides; };
+
+template <class Image> inline constexpr bool has_strided_views = false;
+template <class... Images>
+inline constexpr bool has_strided_views<Tuple<Images...>> = (HoldsStridedView<Images> || ...);
+
+/// Tells whether the last stride of every slice is 1. It also stores that 1, as a constant, which
+/// is what lets the compiler use vector loads on `image`.
+template <std::size_t... I, class... Images>
+WEFT_INLINE bool pin_unit_strides(TupleParts<std::index_sequence<I...>, Images...> &image) {
+  const auto pin = []<class Image>([[maybe_unused]] Image &capture) WEFT_INLINE_LAMBDA {
+    if constexpr (HoldsStridedView<Image>) {
+      Index &last = capture.view.strides[decltype(capture.view)::rank - 1];
+      const bool unit = last == 1;
+      last = 1;
+      return unit;
+    } else {
+      return true;
+    }
+  };
+  return (pin(part<I>(image)) & ... & 1) != 0;
+}
+
+} // namespace weft::detail::cpu
+
+#endif
