@@ -82,7 +82,8 @@ public:
   /// The pool that all queues share.
   WEFT_HOST_DEVICE static TokenPool global() {
 #ifdef WEFT_DEVICE_PASS
-    return TokenPool(detail::global_tokens);
+    return {Array<std::uint32_t>::wrap(detail::global_tokens.flags, detail::global_tokens.size),
+            detail::global_tokens.size};
 #else
     return global_on_host();
 #endif
@@ -115,8 +116,10 @@ public:
 private:
   template <bool> friend class detail::TokenLaunch;
 
-  WEFT_HOST_DEVICE explicit TokenPool(detail::GlobalTokens tokens)
-      : flags_(Array<std::uint32_t>::wrap(tokens.flags, tokens.size)), size_(tokens.size) {}
+  /// Pools and tokens are literal types, as nvcc requires of the variables of a host lambda that a
+  /// kernel calls. A constructor template may be `constexpr` though its members' are not.
+  template <class Flags>
+  WEFT_HOST_DEVICE constexpr TokenPool(const Flags &flags, int size) : flags_(flags), size_(size) {}
 
   static int checked(Index size) {
     if (size < 1 || size > __INT_MAX__)
@@ -247,7 +250,7 @@ public:
   Token(const Token &) = delete;
   Token &operator=(const Token &) = delete;
 
-  WEFT_HOST_DEVICE WEFT_INLINE ~Token() {
+  WEFT_HOST_DEVICE WEFT_INLINE constexpr ~Token() {
     if (acquired_)
       pool_.release(id_);
   }
@@ -255,7 +258,8 @@ public:
   WEFT_HOST_DEVICE WEFT_INLINE int value() const { return id_; }
 
 protected:
-  WEFT_HOST_DEVICE WEFT_INLINE Token(const TokenPool &pool, bool acquires)
+  template <class Pool>
+  WEFT_HOST_DEVICE WEFT_INLINE constexpr Token(const Pool &pool, bool acquires)
       : id_(acquires ? pool.acquire() : 0), acquired_(acquires), pool_(pool) {}
 
   int id_;

@@ -10,13 +10,13 @@ namespace weft::detail {
 /// The leader acquires and releases. The barriers extend the order between holders to every member.
 template <Level L> class GroupToken : public Token {
 public:
-  WEFT_HOST_DEVICE WEFT_INLINE explicit GroupToken(const TokenPool &pool)
+  WEFT_HOST_DEVICE WEFT_INLINE constexpr explicit GroupToken(const TokenPool &pool)
       : Token(pool, Group<L>::leader()) {
     Group<L>::broadcast(id_);
     Group<L>::barrier();
   }
 
-  WEFT_HOST_DEVICE WEFT_INLINE ~GroupToken() { Group<L>::barrier(); }
+  WEFT_HOST_DEVICE WEFT_INLINE constexpr ~GroupToken() { Group<L>::barrier(); }
 };
 
 } // namespace weft::detail
