@@ -14,6 +14,7 @@
 #include <weft/core/portable.hpp>
 #include <weft/core/reducers.hpp>
 #include <weft/core/space.hpp>
+#include <weft/core/team_support.hpp>
 #include <weft/weft.hpp>
 
 #endif

@@ -1,0 +1,96 @@
+//===- Driver.cpp - One run of weftc --------------------------------------===//
+
+#include "Driver/Driver.h"
+#include "Driver/CompileCommand.h"
+#include "Emit/Emit.h"
+#include "Emit/Explain.h"
+#include "Frontend/Frontend.h"
+#include "Lower/Lower.h"
+#include "Model/Printer.h"
+#include "Model/Verifier.h"
+#include "Support/Escape.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+
+namespace weft {
+namespace {
+
+struct Translation {
+  std::string Text;
+  std::vector<std::string> Dependencies;
+};
+
+std::optional<Translation> translate(const Options &Given, Program &P, DiagnosticSink &Sink) {
+  lower(P, Sink, [&](StringRef Pass) {
+    if (Given.DumpsEachPass)
+      print(P, outs() << "after " << Pass << ":\n");
+  });
+  if (!Sink.hasErrors())
+    verify(P, Sink);
+  if (Sink.hasErrors())
+    return std::nullopt;
+  if (Given.DumpsModel)
+    print(P, outs());
+  if (Given.Explains)
+    explain(P, outs());
+  std::optional<std::string> Text = emit(P, Sink);
+  return Text ? std::optional(Translation{std::move(*Text), P.Dependencies}) : std::nullopt;
+}
+
+/// Replaces the file in one step, so that an interruption leaves the old one whole.
+Error writeFile(StringRef Path, StringRef Text) {
+  return writeToOutput(Path, [&](raw_ostream &Stream) {
+    Stream << Text;
+    return Error::success();
+  });
+}
+
+Error writeOutputs(const Options &Given, const Translation &Result) {
+  for (const std::string &Read : Result.Dependencies)
+    for (const std::string &Written : {Given.Output, Given.Depfile})
+      if (!Written.empty() && sys::fs::equivalent(Read, Written))
+        return createStringError("the output may not be the input file '" + Read + "'");
+  if (!Given.Depfile.empty()) {
+    std::string Rule = escapeForMake(Given.Output) + ":";
+    for (const std::string &Read : Result.Dependencies)
+      Rule += " \\\n  " + escapeForMake(Read);
+    if (Error Failure = writeFile(Given.Depfile, Rule + "\n"))
+      return Failure;
+  }
+  return writeFile(Given.Output.empty() ? "-" : Given.Output, Result.Text);
+}
+
+ExitStatus fail(Error Failure, ExitStatus Status) {
+  WithColor::error(errs(), "weftc") << toString(std::move(Failure)) << '\n';
+  return Status;
+}
+
+} // namespace
+
+ExitStatus runCompiler(ArrayRef<const char *> Arguments) {
+  const std::optional<Options> Given = parseOptions(Arguments);
+  if (!Given)
+    return ExitStatus::WrongUsage;
+  Expected<std::vector<std::string>> Command = buildCompileCommand(
+      *Given, sys::fs::getMainExecutable(Arguments[0], reinterpret_cast<void *>(&runCompiler)));
+  if (!Command)
+    return fail(Command.takeError(), ExitStatus::WrongUsage);
+
+  std::optional<Translation> Result;
+  if (!analyzeFile(*Command, Given->For, [&](Program &P, DiagnosticSink &Sink) {
+        Result = translate(*Given, P, Sink);
+      }))
+    return ExitStatus::InputErrors;
+
+  // A report takes the place of the translation on standard output.
+  const bool Reports = Given->Explains || Given->DumpsModel || Given->DumpsEachPass;
+  if (!Result || Given->IsSyntaxOnly || (Reports && Given->Output.empty()))
+    return ExitStatus::Done;
+  if (Error Failure = writeOutputs(*Given, *Result))
+    return fail(std::move(Failure), ExitStatus::WrongUsage);
+  return ExitStatus::Done;
+}
+
+} // namespace weft

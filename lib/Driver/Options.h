@@ -1,0 +1,35 @@
+//===- Options.h - weftc's command line -----------------------------------===//
+
+#ifndef WEFT_DRIVER_OPTIONS_H
+#define WEFT_DRIVER_OPTIONS_H
+
+#include "Model/Target.h"
+#include "llvm/ADT/ArrayRef.h"
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace weft {
+
+struct Options {
+  Target For;
+  std::string Input;
+  /// Empty for standard output.
+  std::string Output;
+  std::string Depfile;
+  std::string BuildDirectory;
+  /// What follows `--`.
+  std::vector<std::string> CompilerFlags;
+  bool IsSyntaxOnly = false;
+  bool Explains = false;
+  bool DumpsModel = false;
+  bool DumpsEachPass = false;
+};
+
+/// Returns nothing after printing what is wrong. Exits for `--help` and
+/// `--version`.
+std::optional<Options> parseOptions(llvm::ArrayRef<const char *> Arguments);
+
+} // namespace weft
+
+#endif

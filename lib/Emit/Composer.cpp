@@ -1,0 +1,146 @@
+//===- Composer.cpp - The user's text with edits applied ------------------===//
+
+#include "Emit/Composer.h"
+#include "Support/Escape.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace weft {
+
+void Composer::edit(Span Where, Layer On, std::function<void()> Write) {
+  Edits[Where.File].push_back({Where, On, std::move(Write)});
+}
+
+void Composer::replace(Span Where, std::string Text) {
+  edit(Where, Layer::Replace, [this, Text = std::move(Text)] { text(Text); });
+}
+
+void Composer::wrap(Span Where, Layer On, std::string Before, std::string After) {
+  edit(Where, On, [this, Where, Before = std::move(Before), After = std::move(After)] {
+    text(Before);
+    source(Where);
+    text(After);
+  });
+}
+
+bool Composer::seal(DiagnosticSink &Sink) {
+  if (Edits.contains(0)) {
+    Sink.report({Diag::Internal, P.file(1).Start, {"an edit has no place"}});
+    return false;
+  }
+  for (auto &[File, InFile] : Edits) {
+    llvm::stable_sort(InFile, [](const Edit &A, const Edit &B) {
+      return std::tuple(A.Where.Begin, !A.Where.empty(), B.Where.End, A.On) <
+             std::tuple(B.Where.Begin, !B.Where.empty(), A.Where.End, B.On);
+    });
+    std::vector<Span> Open;
+    for (const Edit &Next : InFile) {
+      while (!Open.empty() && Open.back().End <= Next.Where.Begin)
+        Open.pop_back();
+      if (!Open.empty() && !Open.back().contains(Next.Where)) {
+        Sink.report({Diag::Internal, P.file(File).Start,
+                     {fmt::format("two edits overlap on line {}", P.lineOf(Next.Where).Line)}});
+        return false;
+      }
+      Open.push_back(Next.Where);
+    }
+  }
+  return true;
+}
+
+void Composer::text(llvm::StringRef Text) {
+  Output += Text;
+  Presumed.Line += Text.count('\n');
+}
+
+void Composer::newLine() {
+  if (IsOneLine)
+    return text(" ");
+  Output.erase(Output.find_last_not_of(" \t") + 1);
+  if (!Output.empty() && Output.back() != '\n')
+    text("\n");
+  Output.append(Indent, ' ');
+}
+
+void Composer::directive(llvm::StringRef Text) {
+  const llvm::SaveAndRestore AtMargin(Indent, 0U);
+  newLine();
+  text(Text);
+  text("\n");
+}
+
+void Composer::mark(const LineMark &Position) {
+  directive(fmt::format("#line {} {}", Position.Line, quoteForCxx(Position.Name)));
+  Presumed = Position;
+}
+
+void Composer::attributeTo(Span Where) {
+  if (!IsOneLine)
+    mark(P.lineOf(Where));
+}
+
+unsigned Composer::indentationAt(Span Where) const {
+  const llvm::StringRef Text = P.file(Where.File).Text;
+  const llvm::StringRef Line = Text.substr(Text.take_front(Where.Begin).rfind('\n') + 1);
+  return Line.size() - Line.ltrim(" \t").size();
+}
+
+void Composer::copy(Span Raw) {
+  const llvm::StringRef Text = P.text(Raw);
+  const size_t Blank = Text.size() - Text.ltrim().size();
+  const LineMark Start = P.lineOf(Raw);
+  if (IsOneLine || Raw.empty())
+    return text(Text);
+  if (Start.Line != Presumed.Line || Start.Name != Presumed.Name) {
+    if (Blank == Text.size())
+      return text(Text.contains('\n') ? "\n" : Text);
+    Raw.Begin += Blank;
+    mark(P.lineOf(Raw));
+    Output.append(indentationAt(Raw), ' ');
+  }
+  Output += P.text(Raw);
+  Presumed = P.lineOf(Raw.atEnd());
+}
+
+void Composer::render(Span Part, bool IsWholeFile) {
+  unsigned Position = Part.Begin;
+  if (const auto Found = Edits.find(Part.File); Found != Edits.end()) {
+    std::vector<Edit> &InFile = Found->second;
+    auto Next = llvm::partition_point(
+        InFile, [&](const Edit &E) { return E.Where.Begin < Part.Begin; });
+    for (; Next != InFile.end() && Next->Where.Begin <= Part.End; ++Next) {
+      const Span Where = Next->Where;
+      // An insertion at either end belongs to the text around the part.
+      const bool IsAtEnd = Where.empty() && !IsWholeFile &&
+                           (Where.Begin == Part.Begin || Where.End == Part.End);
+      if (Next->IsWriting || Where.Begin < Position || !Part.contains(Where) || IsAtEnd)
+        continue;
+      copy({Part.File, Position, Where.Begin});
+      const llvm::SaveAndRestore Writing(Next->IsWriting, true);
+      Next->Write();
+      Position = Where.End;
+    }
+  }
+  copy({Part.File, Position, Part.End});
+}
+
+void Composer::source(Span Part) { render(Part, false); }
+
+void Composer::file(FileId File) {
+  const llvm::StringRef Text = P.file(File).Text;
+  const unsigned Start = Text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+  mark(P.lineOf({File, 0, 0}));
+  render({File, Start, static_cast<unsigned>(Text.size())}, true);
+  // Two, in case the file ends with a backslash.
+  text(Text.ends_with("\n") ? "" : "\n\n");
+}
+
+std::string Composer::inlined(Span Part) {
+  const llvm::SaveAndRestore OnOneLine(IsOneLine, true);
+  const llvm::SaveAndRestore Line(Presumed.Line);
+  std::string Enclosing = std::exchange(Output, "");
+  source(Part);
+  return std::exchange(Output, std::move(Enclosing));
+}
+
+} // namespace weft

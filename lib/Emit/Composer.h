@@ -1,0 +1,98 @@
+//===- Composer.h - The user's text with edits applied --------------------===//
+
+#ifndef WEFT_EMIT_COMPOSER_H
+#define WEFT_EMIT_COMPOSER_H
+
+#include "Model/Program.h"
+#include "Support/Diagnostics.h"
+#include <fmt/format.h>
+#include <functional>
+
+namespace weft {
+
+/// Of two edits of the same span, the earlier layer is the outer.
+enum class Layer {
+  Include,
+  Barrier,
+  Slice,
+  Fence,
+  Rebind,
+  Guard,
+  Loop,
+  Hit,
+  Atomic,
+  Closure,
+  Wrap,
+  Replace,
+};
+
+/// Writes source text. An edit takes over one span, and may write any parts of
+/// it any number of times; the edits within those parts apply each time. `#line`
+/// markers keep the user's text on its own line numbers.
+class Composer {
+public:
+  explicit Composer(const Program &P) : P(P) {}
+
+  void edit(Span Where, Layer On, std::function<void()> Write);
+  void replace(Span Where, std::string Text);
+  void wrap(Span Where, Layer On, std::string Before, std::string After);
+  bool hasEdits(FileId File) const { return Edits.contains(File); }
+
+  /// Comes between the last edit and the first output. Reports edits that
+  /// overlap without one holding the other, and returns whether there are none.
+  bool seal(DiagnosticSink &Sink);
+
+  /// Generated text.
+  void text(llvm::StringRef Text);
+  template <class... Ts>
+  void print(fmt::format_string<Ts...> Format, Ts &&...Values) {
+    text(fmt::format(Format, std::forward<Ts>(Values)...));
+  }
+  /// Generated text on a new, indented line.
+  template <class... Ts>
+  void line(fmt::format_string<Ts...> Format, Ts &&...Values) {
+    newLine();
+    print(Format, std::forward<Ts>(Values)...);
+  }
+  void newLine();
+  /// A preprocessor line.
+  void directive(llvm::StringRef Text);
+  /// Makes the next generated line count as the line of \p Where.
+  void attributeTo(Span Where);
+
+  /// The user's text, on its own line numbers.
+  void source(Span Part);
+  void file(FileId File);
+  /// The user's text as part of a generated line.
+  std::string inlined(Span Part);
+
+  /// The column of the first word on the line of \p Where.
+  unsigned indentationAt(Span Where) const;
+  std::string take() { return std::move(Output); }
+
+  unsigned Indent = 0;
+  /// Within a macro's argument there can be no `#line`, and so no new line.
+  bool IsOneLine = false;
+
+private:
+  struct Edit {
+    Span Where;
+    Layer On;
+    std::function<void()> Write;
+    bool IsWriting = false;
+  };
+
+  void render(Span Part, bool IsWholeFile);
+  void copy(Span Raw);
+  void mark(const LineMark &Position);
+
+  const Program &P;
+  std::map<FileId, std::vector<Edit>> Edits;
+  std::string Output;
+  /// Where a compiler takes the end of the output to be.
+  LineMark Presumed;
+};
+
+} // namespace weft
+
+#endif

@@ -1,0 +1,39 @@
+//===- Context.h - What the emitters share --------------------------------===//
+
+#ifndef WEFT_EMIT_CONTEXT_H
+#define WEFT_EMIT_CONTEXT_H
+
+#include "Emit/Composer.h"
+
+namespace weft {
+
+struct Context {
+  const Program &P;
+  Composer Out{P};
+  /// The scans whose term, rather than body, is being written.
+  std::set<const Loop *> Terms = {};
+
+  /// A name for a local struct. One in a header gets the main file's mark, as
+  /// other files may translate the same header differently.
+  std::string structName(llvm::StringRef Kind, size_t Number, Span Where) const;
+};
+
+/// "weft_rt::TeamGroup" or "weft_rt::ThreadGroup".
+std::string groupOf(Level Runs);
+/// "weft_rt::Level::team" or "weft_rt::Level::thread".
+std::string spell(Level Runs);
+std::string spell(const Key &Identity);
+
+/// The alias that stands for the type of the lvalue \p Name in moved code.
+inline std::string typeAliasOf(const std::string &Name) { return "weft_type_" + Name; }
+
+/// Writes what \p Outside needs before its struct, and at the top of the body.
+void writeEnvironmentAliases(Composer &Out, const Environment &Outside);
+void writeEnvironmentPrologue(Composer &Out, const Environment &Outside);
+
+/// The capture's type as a parameter, with any `...`.
+std::string referenceTypeOf(const Capture &C);
+
+} // namespace weft
+
+#endif

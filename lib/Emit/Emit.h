@@ -1,0 +1,16 @@
+//===- Emit.h - The translated file -===//
+
+#ifndef WEFT_EMIT_EMIT_H
+#define WEFT_EMIT_EMIT_H
+
+#include "Model/Program.h"
+#include "Support/Diagnostics.h"
+
+namespace weft {
+
+/// Returns the whole output, or nothing after an internal error.
+std::optional<std::string> emit(const Program &P, DiagnosticSink &Sink);
+
+} // namespace weft
+
+#endif

@@ -1,0 +1,151 @@
+//===- Explain.cpp - What was decided, for the user -----------------------===//
+
+#include "Emit/Explain.h"
+#include "Support/Escape.h"
+#include "llvm/ADT/STLExtras.h"
+#include <fmt/ranges.h>
+
+namespace weft {
+namespace {
+
+class Explainer {
+public:
+  Explainer(const Program &P, const Kernel &K, llvm::raw_ostream &Stream)
+      : P(P), K(K), Root(*K.Root), Stream(Stream) {}
+
+  void run() {
+    Stream << fmt::format("{}:{}: {} kernel {}\n", K.FileName, K.Line,
+                          nameOf(Root.Kind).str(), quoteForCxx(K.Name));
+    for (const Capture &C : K.Outside.Captures)
+      if (C.IsUsed)
+        say("captures {}: {}", P.sourceNameOf(K, C), describe(C));
+    explainAccesses();
+    explainLoop(Root, "");
+    explainWait();
+    forEachReachedNode(Root.body(), [&](const Node &N) { explainNode(N); });
+    for (const ScratchArray &Array : K.Scratch)
+      say("line {}: scratch {}: {}", Array.Line, Array.Name, farPlace());
+  }
+
+private:
+  template <class... Ts> void say(fmt::format_string<Ts...> Format, Ts &&...Values) {
+    Stream << "  " << fmt::format(Format, std::forward<Ts>(Values)...) << '\n';
+  }
+
+  bool isOnGpu() const { return P.For.isGpu() && !K.IsHost; }
+
+  const char *farPlace() const {
+    return isOnGpu() ? "shared memory if it fits at the launch, else device memory"
+                     : "the team's memory";
+  }
+
+  std::string describe(const Capture &C) const {
+    static constexpr const char *Modes[] = {"loads", "stores", "loads and stores"};
+    std::vector<std::string> Facts;
+    if (C.How == Passing::Staged)
+      Facts.push_back(fmt::format(
+          "{} {}", isOnGpu() ? "staged 16-byte" : "unit-stride", Modes[static_cast<int>(C.StagedMode)]));
+    else if (C.How == Passing::Indexed)
+      Facts.emplace_back("read-only loads");
+    else
+      Facts.emplace_back(C.How == Passing::InMemory ? "in memory" : "by value");
+    if (isOnGpu() && (C.copiesBack() || (C.CopiesElements && !C.Uses.empty())))
+      Facts.emplace_back(C.copiesBack() ? "copied in and out" : "copied in");
+    if (C.How != Passing::Staged && (C.IsLinear || C.IsArrayOfNumbers))
+      Facts.push_back("not staged because " + C.NotStagedBecause);
+    return fmt::format("{}", fmt::join(Facts, "; "));
+  }
+
+  void explainAccesses() {
+    const Effects All = Root.body().allEffects();
+    for (auto [Verb, Set] : {std::pair("reads", &All.Reads), std::pair("writes", &All.Writes)}) {
+      std::set<std::string> Names;
+      for (const Variable *V : *Set)
+        if (V->Kind == VariableKind::Memory)
+          Names.insert(V->Name);
+      if (Names.empty())
+        Names.insert("no memory");
+      say("{} {}", Verb, fmt::join(Names, ", "));
+    }
+  }
+
+  void explainLoop(const Loop &Annotated, const std::string &Prefix) {
+    static constexpr const char *Forms[] = {
+        "a private value for each worker",
+        "an exact accumulator",
+        "a private value and position for each worker",
+        "a scan, with its term computed first",
+        "private bins where they fit, else atomics",
+        "a private container for each worker"};
+    for (const Reducer &R : Annotated.Reducers)
+      say("{}reduces {}: {}", Prefix, onOneLine(P.text(R.Objects[0].Text)),
+          Forms[static_cast<int>(R.Form)]);
+    if (isOnGpu() || Annotated.Axes.empty())
+      return;
+    if (Annotated.Traits.NotSimdBecause.empty() && K.IsPortable)
+      say("{}SIMD: yes", Prefix);
+    else
+      say("{}SIMD: no, because {}", Prefix,
+          K.IsPortable ? Annotated.Traits.NotSimdBecause : "it uses what a GPU could not run");
+  }
+
+  void explainWait() {
+    std::vector<std::string> Reasons;
+    for (const Reducer &R : Root.Reducers)
+      for (const ReducedObject &Object : R.Objects)
+        if (!Object.Array)
+          Reasons.push_back(fmt::format(
+              fmt::runtime(R.isPerElement() ? "{} is reduced, unless it is an Array"
+                                            : "{} is reduced into the host"),
+              onOneLine(P.text(Object.Text))));
+    for (const Capture &C : K.Outside.Captures)
+      if (C.copiesBack())
+        Reasons.push_back(P.sourceNameOf(K, C) + " is copied back");
+    if (Root.Traits.Prints)
+      Reasons.emplace_back("it prints");
+    if (!isOnGpu())
+      say("waits: yes, it runs on the host's threads");
+    else if (Reasons.empty())
+      say("waits: no");
+    else
+      say("waits: yes, {}", fmt::join(Reasons, "; "));
+  }
+
+  void explainNode(const Node &N) {
+    const std::string Where = N.Text ? fmt::format("line {}: ", P.lineOf(N.Text).Line) : "";
+    const std::string Group = nameOf(N.Runs).str();
+    if (!N.BarrierReason.empty())
+      say("{}{} barrier: {}", Where, Group, N.BarrierReason);
+    if (N.EndsWithBarrier)
+      say("{}{} barrier after each pass: the loop reads its next element", Where, Group);
+    if (N.RunBy != Guard::None)
+      say("{}runs once for the {}", Where, Group);
+    for (const Function *Callee : N.Callees)
+      if (Callee->IsFenced)
+        say("{}{} barriers around {}: it has shared variables, or its call is part of an expression",
+            Where, nameOf(Callee->RunsAt).str(), Callee->Name);
+    for (const Variable *V : N.Declared)
+      if (V->Place == Storage::Registers)
+        say("{}{}: registers, as each thread uses only its own row", Where, V->Name);
+      else if (V->Place != Storage::Private)
+        say("{}{}: {} ({} bytes), as {}", Where, V->Name,
+            V->Place == Storage::Near && isOnGpu() ? "shared memory" : farPlace(), V->Bytes,
+            V->SharedBecause);
+    if (N.Annotation)
+      explainLoop(*N.Annotation, Where + nameOf(N.Annotation->Kind).str() + " loop: ");
+  }
+
+  const Program &P;
+  const Kernel &K;
+  const Loop &Root;
+  llvm::raw_ostream &Stream;
+};
+
+} // namespace
+
+void explain(const Program &P, llvm::raw_ostream &Stream) {
+  for (const Kernel &K : P.Kernels)
+    Explainer(P, K, Stream).run();
+}
+
+} // namespace weft

@@ -1,0 +1,233 @@
+//===- LoopWriter.cpp - The text that kernels and inner loops share -------===//
+
+#include "Emit/LoopWriter.h"
+#include "Emit/ScanTerm.h"
+#include "Support/Escape.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
+#include <fmt/ranges.h>
+
+namespace weft {
+
+/// The flags in which a location that keeps the last tie, and each enclosing one
+/// of the same objects, record that an iteration took the extreme.
+static std::vector<std::string> hitFlagsOf(const Reducer &R) {
+  if (!R.KeepsLastTie)
+    return {};
+  std::vector<std::string> Flags =
+      R.Outer ? hitFlagsOf(*R.Outer) : std::vector<std::string>();
+  Flags.push_back(fmt::format("weft_hit{}_{}", Flags.size(), R.Objects[0].Parameter));
+  return Flags;
+}
+
+std::vector<const Reducer *> ownReducersOf(const Loop &Model) {
+  std::vector<const Reducer *> Own;
+  for (const Reducer &R : Model.Reducers)
+    if (!R.Outer || !R.Outer->isPerElement())
+      Own.push_back(&R);
+  return Own;
+}
+
+std::string usesArgument(const UseMap &Uses) {
+  std::vector<std::string> Entries;
+  for (const auto &[Path, Each] : Uses.empty() ? UseMap{{"", {}}} : Uses) {
+    std::vector<const char *> Bits;
+    if (Each.Reads || Each.Writes)
+      Bits.push_back(Each.Writes ? "write" : "read");
+    if (Each.CopiesBack || Bits.empty())
+      Bits.push_back(Each.CopiesBack ? "copy_back" : "reach");
+    Entries.push_back(fmt::format("{{{}, weft_rt::use::{}}}", quoteForCxx(Path),
+                                  fmt::join(Bits, " | weft_rt::use::")));
+  }
+  return fmt::format(", weft_rt::Uses{{{}}}", fmt::join(Entries, ", "));
+}
+
+void addBodyEdits(Context &C, const Loop &Model) {
+  for (const Reducer &R : Model.Reducers) {
+    for (const ReducedObject &Object : R.Objects)
+      for (const Span Mention : Object.Mentions)
+        C.Out.replace(Mention, Object.Parameter);
+    for (const Span Hit : R.Hits)
+      C.Out.wrap(Hit, Layer::Hit, fmt::format("({} = true, ", hitFlagsOf(R).back()), ")");
+  }
+  if (Model.hasScan())
+    addScanEdits(C, Model);
+}
+
+LoopWriter::LoopWriter(Context &C, const Loop &Model, const std::string &Comment)
+    : C(C), Out(C.Out), Model(Model),
+      OuterIndent(std::exchange(Out.Indent, Out.indentationAt(Model.Text))) {
+  writeDirectives({Model.Text.File, Model.Text.Begin, Model.body().Text.Begin});
+  Out.print("{{ /* {} */", Comment);
+  Out.Indent += 2;
+}
+
+LoopWriter::~LoopWriter() {
+  for (unsigned Open = OpenAxes + 1; Open != 0; --Open) {
+    Out.Indent -= 2;
+    Out.line("}}");
+  }
+  writeDirectives({Model.Text.File, Model.body().Text.End, Model.Text.End});
+  Out.Indent = OuterIndent;
+}
+
+/// Keeps the conditionals in text that is not copied, so that they stay balanced.
+void LoopWriter::writeDirectives(Span Dropped) {
+  llvm::SmallVector<llvm::StringRef> Lines;
+  C.P.text(Dropped).split(Lines, '\n');
+  bool IsContinued = false;
+  std::string Kept;
+  for (const llvm::StringRef Line : llvm::drop_begin(Lines)) {
+    llvm::StringRef Directive = Line.trim();
+    const bool IsKept = IsContinued || (Directive.consume_front("#") &&
+                                        !Directive.ltrim().starts_with("pragma"));
+    IsContinued = IsKept && Directive.ends_with("\\");
+    if (IsKept)
+      Kept += Line.rtrim().str() + "\n";
+  }
+  if (!Kept.empty())
+    Out.directive(llvm::StringRef(Kept).drop_back());
+}
+
+void LoopWriter::openAxes() {
+  static constexpr const char *Tests[] = {"less", "less_equal", "greater",
+                                          "greater_equal", "not_equal"};
+  for (auto [Number, R] : llvm::enumerate(Model.Reducers))
+    if (R.Custom)
+      Out.line("[[maybe_unused]] auto &&weft_reducer{} = {};", Number, Out.inlined(R.Custom));
+  for (const Axis &Each : Model.Axes) {
+    std::string Bounds;
+    Out.attributeTo(Each.Declaration);
+    if (Each.Range) {
+      Out.line("auto &&{} = {};", Each.RangeName, Out.inlined(Each.Range));
+      Out.print(" weft::Index {} = 0;", Each.Counter);
+      Bounds = fmt::format("static_cast<weft::Index>(std::size({}))", Each.RangeName);
+    } else {
+      Out.line("{};", Out.inlined(Each.Declaration));
+      Bounds = Out.inlined(Each.Bound);
+      if (Each.Step || Each.Subtracts)
+        Bounds += ", " + (Each.Step ? Out.inlined(Each.Step) : "1");
+    }
+    Out.print(" if (const auto weft_axis{} = weft_rt::axis{}<weft_rt::Compare::{}>({}, {})) {{",
+              OpenAxes++, Each.Subtracts ? "_down" : "",
+              Tests[static_cast<int>(Each.Test)], Each.Counter, Bounds);
+    Out.Indent += 2;
+    Out.line("using weft_counter{} = decltype({});", OpenAxes - 1, Each.Counter);
+  }
+  for (const Reducer *R : ownReducersOf(Model))
+    for (const ReducedObject &Object : R->Objects)
+      Out.line("using {} = decltype(({}));", typeAliasOf(Object.Parameter),
+               Out.inlined(Object.Text));
+}
+
+std::vector<std::string> LoopWriter::parameters(bool IsTerm) const {
+  std::vector<std::string> Parameters;
+  for (auto [Depth, Each] : llvm::enumerate(Model.Axes))
+    Parameters.push_back(fmt::format("[[maybe_unused]] weft_counter{} {}", Depth, Each.Counter));
+  for (const Reducer *R : ownReducersOf(Model)) {
+    for (const ReducedObject &Object : R->Objects) {
+      std::string Type = typeAliasOf(Object.Parameter) + " ";
+      if (R->Form == ReducerForm::Exact)
+        Type = fmt::format("weft_rt::Exact<{}> &", typeAliasOf(Object.Parameter));
+      else if (R->Form == ReducerForm::Bins)
+        Type = fmt::format("weft_rt::Bins<decltype({}), {}> &", operation(*R),
+                           typeAliasOf(Object.Parameter));
+      Parameters.push_back((IsTerm ? "[[maybe_unused]] " : "") + Type + Object.Parameter);
+    }
+    for (const std::string &Flag : hitFlagsOf(*R))
+      Parameters.push_back("[[maybe_unused]] bool &" + Flag);
+  }
+  return Parameters;
+}
+
+void LoopWriter::writeBody(bool IsTerm) {
+  for (const Axis &Each : Model.Axes)
+    if (Each.Range)
+      Out.line("[[maybe_unused]] {} = {}[{}];",
+               llvm::StringRef(Out.inlined(Each.Declaration)).rtrim().str(),
+               Each.RangeName, Each.Counter);
+  // A `continue` leaves this loop, and so ends the iteration.
+  if (Model.HasContinue)
+    Out.line("do");
+  if (IsTerm)
+    C.Terms.insert(&Model);
+  Out.attributeTo(Model.body().Text);
+  Out.newLine();
+  Out.source(Model.body().Text);
+  C.Terms.erase(&Model);
+  if (Model.HasContinue)
+    Out.line("while (false);");
+}
+
+std::vector<std::string> LoopWriter::traits(const Kernel *K) const {
+  const LoopTraits &Traits = Model.Traits;
+  std::vector<std::string> Fields;
+  auto Flag = [&](const char *Name, bool IsSet) {
+    if (IsSet)
+      Fields.push_back(fmt::format(".{} = true", Name));
+  };
+  Flag("simd", Traits.NotSimdBecause.empty() && (!K || K->IsPortable));
+  Fields.push_back(fmt::format(".cost = {}", Traits.Cost.value_or(0)));
+  Flag("dynamic", Model.IsDynamic);
+  Flag("host", K && K->IsHost);
+  Flag("portable", K && K->IsPortable);
+  Flag("prints", Traits.Prints);
+  Flag("takes_tokens", Traits.TakesTokens);
+  Flag("term_has_effects", !Model.Slice.Moved.empty());
+  Flag("scan_is_conditional", Traits.ScanIsConditional);
+  Flag("has_threads", Traits.HasThreads);
+  Flag("has_lanes", Traits.HasLanes);
+  Flag("has_spmd", Traits.HasSpmd);
+  Flag("has_scratch", Traits.HasScratch && Model.Kind != LoopKind::Teams);
+  if (Traits.RegisterRows != 0)
+    Fields.push_back(fmt::format(".register_rows = {}", Traits.RegisterRows));
+  return Fields;
+}
+
+std::string LoopWriter::space() const {
+  return fmt::format("weft_rt::space(weft_axis{})",
+                     fmt::join(llvm::to_vector(llvm::seq<size_t>(Model.Axes.size())), ", weft_axis"));
+}
+
+std::string LoopWriter::operation(const Reducer &R) const {
+  static constexpr const char *Names[] = {"Sum", "Prod", "Min", "Max", "LogicalAnd",
+                                          "LogicalOr", "BitAnd", "BitOr", "BitXor"};
+  if (!R.Custom)
+    return fmt::format("weft_rt::op::{}{}{{}}", R.SkipsNan ? "F" : "",
+                       Names[static_cast<int>(R.Op)]);
+  return fmt::format("weft_rt::op::custom(weft_rt::value({}, weft_reducer{}{}))",
+                     quoteForCxx(onOneLine(C.P.text(R.Custom))), &R - Model.Reducers.data(),
+                     R.CustomUses.empty() ? "" : usesArgument(R.CustomUses));
+}
+
+std::string LoopWriter::descriptor(const Reducer &R) const {
+  std::vector<std::string> Arguments;
+  if (R.Form != ReducerForm::Exact)
+    Arguments.push_back(operation(R));
+  for (const ReducedObject &Object : R.Objects) {
+    std::string Target = Out.inlined(Object.Array ? Object.Array : Object.Text);
+    for (const Span Index : Object.Indices)
+      Target += ", " + Out.inlined(Index);
+    if (Object.Array)
+      Target = fmt::format("weft_rt::element({})", Target);
+    Arguments.push_back(Object.IsStoredByLeader ? copyOf(Object) : Target);
+  }
+  if (R.KeepsLastTie)
+    llvm::append_range(Arguments, llvm::drop_end(hitFlagsOf(R)));
+
+  static constexpr const char *Factories[] = {"reduction", "exact", "location",
+                                              "scan",      "bins",  "copies"};
+  const char *Ties = R.KeepsLastTie ? "<weft_rt::Ties::last>" : "<weft_rt::Ties::first>";
+  return fmt::format("weft_rt::{}{}({})", Factories[static_cast<int>(R.Form)],
+                     R.Form == ReducerForm::Location ? Ties : "", fmt::join(Arguments, ", "));
+}
+
+std::string LoopWriter::reducers() const {
+  std::vector<std::string> Descriptors;
+  for (const Reducer *R : ownReducersOf(Model))
+    Descriptors.push_back(descriptor(*R));
+  return fmt::format("weft_rt::reducers({})",
+                     fmt::join(Descriptors, ",\n" + std::string(Out.Indent + 4, ' ')));
+}
+
+} // namespace weft

@@ -1,0 +1,86 @@
+//===- SmallEdits.cpp - Rewrites and atomic statements --------------------===//
+
+#include "Emit/SmallEdits.h"
+
+namespace weft {
+
+/// Drops the text but for its line breaks, so that no `#line` is needed.
+static void erase(Context &C, Span Where) {
+  const llvm::StringRef Text = C.P.text(Where);
+  const size_t LastBreak = Text.rfind('\n');
+  std::string Kept(Text.count('\n'), '\n');
+  if (LastBreak != llvm::StringRef::npos)
+    Kept += Text.substr(LastBreak + 1).take_while([](char Ch) { return Ch == ' ' || Ch == '\t'; });
+  C.Out.replace(Where, Kept);
+}
+
+static void addRewrite(Context &C, const Rewrite &R) {
+  Composer &Out = C.Out;
+  auto Wrap = [&](std::string Before, std::string After) {
+    Out.wrap(R.Where, Layer::Wrap, std::move(Before), std::move(After));
+  };
+  switch (R.Kind) {
+  case RewriteKind::Erase:
+    return erase(C, R.Where);
+  case RewriteKind::Rename:
+    return Out.replace(R.Where, R.Text);
+  case RewriteKind::DeviceMarker:
+    return Out.replace(R.Where, "WEFT_HOST_DEVICE ");
+  case RewriteKind::HostOnlyInstantiations:
+    return Out.edit(R.Where, Layer::Wrap, [&Out] { Out.text("WEFT_ALSO_HOST_ONLY "); });
+  case RewriteKind::Constant:
+    return R.Text.empty() ? Wrap("weft_rt::constant<", ">()")
+                          : Out.replace(R.Where, "weft_rt::constant<" + R.Text + ">()");
+  case RewriteKind::MakeConstexpr:
+    return Wrap("constexpr ", "");
+  case RewriteKind::Mirrored:
+    return Wrap("WEFT_MIRRORED(" + R.Text + ", ", ")");
+  case RewriteKind::PortableFunction:
+    return Out.replace(R.Where, "weft_rt::portable::" + R.Text);
+  case RewriteKind::Elementwise:
+    return Wrap("weft_rt::elementwise(", ")");
+  case RewriteKind::HostRead:
+    return Wrap("weft_rt::reading(", ")");
+  case RewriteKind::This:
+    return Out.replace(R.Where, ThisName);
+  case RewriteKind::ImplicitThis:
+    return Wrap(std::string(ThisName) + "->", "");
+  case RewriteKind::DeclaredType:
+    return R.Text.empty() ? Wrap("std::remove_reference_t<", ">")
+                          : Out.replace(R.Where, "weft_declared_" + R.Text);
+  case RewriteKind::ExactArgument:
+    return Wrap("", ".partial()");
+  case RewriteKind::ExactTerm:
+    return Wrap("weft_rt::rounded(", ")");
+  case RewriteKind::NeverInstantiated:
+    return Out.replace(R.Where, "if (weft_rt::untranslated_kernel(); true) ");
+  case RewriteKind::SkippedAnnotation:
+    // On the same line, as a `#line` would be skipped too.
+    return Out.replace(R.Where, "#error \"weftc skipped this branch; run it with the same flags\" ");
+  }
+}
+
+static void addAtomic(Context &C, const AtomicStatement &Atomic) {
+  using Form = AtomicStatement::Form;
+  Composer &Out = C.Out;
+  erase(C, Atomic.Attributes);
+  const bool IsWhole = Atomic.How == Form::Call || Atomic.How == Form::Compound;
+  Out.edit(IsWhole ? Atomic.Expression : Atomic.Object, Layer::Atomic, [&Out, &Atomic] {
+    Out.print("weft_rt::atomically{}({}{})", Atomic.IsResultUsed ? "" : "<weft_rt::Result::unused>",
+              Out.inlined(Atomic.Object), Atomic.Scope ? ", " + Out.inlined(Atomic.Scope) : "");
+    if (Atomic.How == Form::Load)
+      Out.text(".load()");
+    else if (Atomic.How != Form::Operator)
+      Out.print(fmt::runtime(Atomic.How == Form::Call ? ".{}({})" : " {}= ({})"), Atomic.Method,
+                Out.inlined(Atomic.Operand));
+  });
+}
+
+void addSmallEdits(Context &C) {
+  for (const Rewrite &R : C.P.Rewrites)
+    addRewrite(C, R);
+  for (const auto &[Where, Atomic] : C.P.Atomics)
+    addAtomic(C, Atomic);
+}
+
+} // namespace weft

@@ -1,0 +1,217 @@
+//===- TeamCode.cpp - Inner loops, guards, barriers and shared variables --===//
+
+#include "Emit/TeamCode.h"
+#include "Emit/LoopWriter.h"
+#include "llvm/ADT/STLExtras.h"
+#include <fmt/ranges.h>
+
+namespace weft {
+namespace {
+
+void writeInnerLoop(Context &C, const Loop &Inner) {
+  Composer &Out = C.Out;
+  const Level Runs = Inner.Tree->Runs;
+  LoopWriter Parts(C, Inner, "weft::" + nameOf(Inner.Kind).str());
+  if (Inner.Kind == LoopKind::Spmd)
+    return Parts.writeBody(/*IsTerm=*/false);
+
+  const std::string Chunk = Inner.Chunk ? "weft_chunk" : "0";
+  if (Inner.Chunk)
+    Out.line("const auto weft_chunk = static_cast<weft::Index>({});", Out.inlined(Inner.Chunk));
+  Parts.openAxes();
+  std::vector<const ReducedObject *> Shared;
+  for (const Reducer *R : ownReducersOf(Inner))
+    for (const ReducedObject &Object : R->Objects)
+      if (Object.IsStoredByLeader) {
+        Shared.push_back(&Object);
+        Out.line("weft_rt::Copy<{}> weft_own_{}({});", typeAliasOf(Object.Parameter),
+                 Object.Parameter, Out.inlined(Object.Text));
+        Out.line("auto &{} = weft_own_{}.value;", LoopWriter::copyOf(Object), Object.Parameter);
+      }
+
+  Out.line("weft_rt::{}_loop<weft_rt::LoopTraits{{{}}}>({}, {},",
+           Runs == Level::Team ? "threads" : "lanes", fmt::join(Parts.traits(nullptr), ", "),
+           Chunk, Parts.space());
+  Out.Indent += 4;
+  Out.line("{}", Parts.reducers());
+  for (const bool IsTerm : {false, true}) {
+    if (IsTerm && !Inner.hasScan())
+      break;
+    Out.text(",");
+    Out.line("[&]({}) WEFT_INLINE_LAMBDA {{", fmt::join(Parts.parameters(IsTerm), ", "));
+    Out.Indent += 2;
+    Parts.writeBody(IsTerm);
+    Out.Indent -= 2;
+    Out.line("}}");
+  }
+  Out.text(");");
+  Out.Indent -= 4;
+
+  if (!Shared.empty())
+    Out.line("{}::barrier();", groupOf(Runs));
+  for (const ReducedObject *Object : Shared)
+    Out.line("if ({}::leader()) weft_own_{}.store({});", groupOf(Runs), Object->Parameter,
+             Out.inlined(Object->Text));
+}
+
+std::string broadcastsOf(const Node &N) {
+  std::string Names;
+  for (const Variable *V : N.Broadcasts)
+    Names += ", " + V->Name;
+  return Names;
+}
+
+void addStatementGuard(Composer &Out, const Node &N) {
+  const std::string Group = groupOf(N.Runs);
+  std::string Before = fmt::format("if ({}::leader()) {{ ", Group);
+  std::string After = " }";
+  if (!N.Broadcasts.empty())
+    After += fmt::format(" {}::broadcast({});", Group, broadcastsOf(N).substr(2));
+  if (N.As != Role::Part || N.Parent->Kind != NodeKind::Block) {
+    Before.insert(0, "{ ");
+    After += " }";
+  }
+  Out.wrap(N.Text, Layer::Guard, Before, After);
+}
+
+void addExpressionGuard(Composer &Out, const Node &N) {
+  const bool IsDiscarded = N.Parent->Kind == NodeKind::Evaluate || N.As == Role::Step;
+  const char *Result = N.IsReference ? " -> decltype(auto)" : "";
+  std::string Before = fmt::format(
+      "{}::once{}([&](){} {{ {}(", groupOf(N.Runs),
+      N.RunBy == Guard::FirstThread ? "_with_lanes" : "", Result, IsDiscarded ? "(void)" : "return ");
+  std::string After = fmt::format("); }}{})", broadcastsOf(N));
+
+  // The operands that all members must reach are evaluated first.
+  std::vector<const Node *> First;
+  if (N.RunBy != Guard::Leader)
+    for (const auto &Child : N.Children)
+      if (Child->anyNode([](const Node &Part) {
+            return Part.Kind == NodeKind::Call || Part.RunBy != Guard::None;
+          }))
+        First.push_back(Child.get());
+  if (First.empty())
+    return Out.wrap(N.Text, Layer::Guard, Before, After);
+
+  const auto AreEvaluated = std::make_shared<bool>(false);
+  auto NameOf = [](const Node *Operand) {
+    return fmt::format("weft_operand{}", Operand->Text.Begin);
+  };
+  for (const Node *Operand : First)
+    Out.edit(Operand->Text, Layer::Include, [=, &Out] {
+      if (*AreEvaluated)
+        Out.print("static_cast<decltype({0}) &&>({0})", NameOf(Operand));
+      else
+        Out.source(Operand->Text);
+    });
+  Out.edit(N.Text, Layer::Guard, [=, &Out, &N] {
+    Out.print("[&](){} {{", Result);
+    for (const Node *Operand : First) {
+      Out.print(" auto &&{} = ", NameOf(Operand));
+      Out.source(Operand->Text);
+      Out.text(";");
+    }
+    Out.print(" {}::barrier(); return {}", groupOf(N.Runs), Before);
+    *AreEvaluated = true;
+    Out.source(N.Text);
+    *AreEvaluated = false;
+    Out.print("{}; }}()", After);
+  });
+}
+
+void addBarrier(Composer &Out, const Node &N) {
+  const std::string Barrier = groupOf(N.Runs) + "::barrier()";
+  if (N.isExpression())
+    Out.wrap(N.Text, Layer::Barrier, "(" + Barrier + ", ", ")");
+  else if (N.Kind == NodeKind::Declare || (N.As == Role::Part && N.Parent->Kind == NodeKind::Block))
+    Out.wrap(N.Text, Layer::Barrier, Barrier + "; ", "");
+  else
+    Out.wrap(N.Text, Layer::Barrier, "{ " + Barrier + "; ", " }");
+}
+
+std::string fenceOf(Level Runs) {
+  return fmt::format("const weft_rt::Fence<{}> weft_fence; ", spell(Runs));
+}
+
+void addNodeEdits(Context &C, const Node &N) {
+  Composer &Out = C.Out;
+  if (!N.BarrierReason.empty())
+    addBarrier(Out, N);
+  if (N.EndsWithBarrier)
+    Out.wrap(N.Text, Layer::Fence, "{ " + fenceOf(N.Runs), " }");
+  if (N.RunBy == Guard::Token)
+    Out.replace(N.TokenType, fmt::format("weft_rt::GroupToken<{}>", spell(N.Runs)));
+  else if (N.RunBy != Guard::None)
+    N.isExpression() ? addExpressionGuard(Out, N) : addStatementGuard(Out, N);
+
+  if (const Loop *Annotated = N.Annotation) {
+    addBodyEdits(C, *Annotated);
+    if (!isKernel(Annotated->Kind))
+      Out.edit(Annotated->Text, Layer::Loop, [&C, Annotated] { writeInnerLoop(C, *Annotated); });
+  }
+}
+
+/// The declaration stays, unused, and a new block gives its name to the shared
+/// variable. That needs no spelling of the type, so it suits every declarator.
+void addRebinding(Context &C, const Variable &V) {
+  std::string Storage;
+  std::string Reference = "weft_shared_" + V.Name;
+  if (V.Place == Storage::Registers) {
+    Storage = fmt::format("weft_rt::RegisterRows<decltype({})> {}{};", V.Name, Reference,
+                          V.HasInitialValue ? "{}" : "");
+  } else {
+    Storage = fmt::format("weft_rt::Shared<{}, weft_rt::Fitting<decltype({}), {}>, "
+                          "weft_rt::Place::{}, {}> {};",
+                          spell(V.level()), V.Name, V.Bytes,
+                          V.Place == Storage::Near ? "near" : "far", V.Offset, Reference);
+    if (V.HasInitialValue)
+      Storage += fmt::format(" {}.{};", Reference,
+                             V.StartsAsZero ? "zero()" : fmt::format("assign({})", V.Name));
+    Reference += ".get()";
+  }
+  const std::string Opening = fmt::format(" {} {{ auto &{} = {};", Storage, V.Name, Reference);
+  C.Out.edit(V.Scope, Layer::Rebind, [&C, &V, Opening] {
+    const bool IsDropped = llvm::any_of(C.Terms, [&](const Loop *Scan) {
+      return V.Region->isWithin(*Scan->Tree) &&
+             llvm::none_of(Scan->Slice.Whole, [&](const Node *Kept) {
+               return Kept->anyNode([&](const Node &N) { return llvm::is_contained(N.Declared, &V); });
+             });
+    });
+    C.Out.text(IsDropped ? "{" : Opening);
+    C.Out.source(V.Scope);
+    C.Out.text("}");
+  });
+}
+
+} // namespace
+
+void addTeamEdits(Context &C) {
+  auto AddTree = [&](const Node &Tree) {
+    Tree.anyNode([&](const Node &N) {
+      addNodeEdits(C, N);
+      return false;
+    });
+  };
+  for (const Kernel &K : C.P.Kernels)
+    AddTree(*K.Tree);
+  for (const Function &F : C.P.Functions) {
+    AddTree(*F.Body);
+    const Span Text = F.Body->Text;
+    if (F.IsFenced)
+      C.Out.wrap({Text.File, Text.Begin + 1, Text.End - 1}, Layer::Fence,
+                 " " + fenceOf(F.RunsAt), "");
+  }
+
+  std::set<Span> Unrolled;
+  for (const Variable &V : C.P.Variables) {
+    if (V.Kind == VariableKind::Local && V.Place != Storage::Private)
+      addRebinding(C, V);
+    if (V.Place == Storage::Registers)
+      Unrolled.insert(V.UnrollableLoops.begin(), V.UnrollableLoops.end());
+  }
+  // A row stays in registers only if its indices are constants.
+  for (const Span Serial : Unrolled)
+    C.Out.wrap(Serial, Layer::Wrap, "WEFT_GPU_PRAGMA(unroll) ", "");
+}
+
+} // namespace weft

@@ -1,0 +1,86 @@
+//===- UserTypes.cpp - The user's lambdas and classes ---------------------===//
+
+#include "Emit/UserTypes.h"
+#include "Support/Escape.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+#include <fmt/ranges.h>
+
+namespace weft {
+
+/// nvcc builds a lambda for the device only if it is written in a function that
+/// is, so the lambda moves into one. Its captures become explicit, which also
+/// fixes its layout.
+static void writeClosure(Context &C, const Closure &Lambda, size_t Number) {
+  Composer &Out = C.Out;
+  const llvm::SaveAndRestore OneLine(Out.IsOneLine, Out.IsOneLine || Lambda.IsInMacroArgument);
+  const llvm::SaveAndRestore Indent(Out.Indent, Out.indentationAt(Lambda.Text) + 2);
+  std::vector<std::string> Parameters;
+  std::vector<std::string> Captures;
+  std::vector<std::string> Arguments;
+  std::string Layout = spell(Lambda.Identity);
+
+  Out.print("([{}] {{", Lambda.IsInFunction ? "&" : "");
+  for (const Capture &Each : Lambda.Outside.Captures) {
+    const char *Expansion = Each.IsPack ? "..." : "";
+    if (Each.Init)
+      Out.line("auto {}{} = {};", Each.ByReference ? "&" : "", Each.Source, Out.inlined(Each.Init));
+    Parameters.push_back(referenceTypeOf(Each) + " " + Each.Name);
+    Captures.push_back((Each.ByReference ? "&" : "") + Each.Name + Expansion);
+    Arguments.push_back(Each.Source + Expansion);
+    Layout += fmt::format(", weft_rt::{}<{}, {}>{}", Each.ByReference ? "ByReference" : "ByValue",
+                          quoteForCxx(Each.Name == SelfName ? "this" : Each.Name),
+                          llvm::StringRef(referenceTypeOf(Each)).rtrim('.').str(), Expansion);
+  }
+  writeEnvironmentAliases(Out, Lambda.Outside);
+
+  const std::string Factory = C.structName("lambda", Number, Lambda.Text);
+  Out.line("struct {} {{ WEFT_HOST_DEVICE static {}auto make({}) {{", Factory,
+           Lambda.IsConstexpr ? "constexpr " : "", fmt::join(Parameters, ", "));
+  Out.Indent += 2;
+  Out.attributeTo(Lambda.Text);
+  Out.line("return [{}]", fmt::join(Captures, ", "));
+  Out.source({Lambda.Text.File, Lambda.Introducer.End, Lambda.Body.Begin});
+  {
+    const llvm::SaveAndRestore OnThisLine(Out.IsOneLine, true);
+    Out.text("{");
+    writeEnvironmentPrologue(Out, Lambda.Outside);
+  }
+  Out.source(Lambda.Body);
+  Out.text("};");
+  Out.Indent -= 2;
+  Out.line("}} }};");
+  Out.line("return weft_rt::closure<{}>({}::make({})); }}())", Layout, Factory,
+           fmt::join(Arguments, ", "));
+}
+
+static std::string membersOf(const ClassAddition &Class) {
+  std::string Text = "public:";
+  if (Class.Identity)
+    Text += fmt::format(" {} weft_key() const {{ return {{}}; }}", spell(*Class.Identity));
+  if (!Class.ListsMembers)
+    return Text + " ";
+  Text += " void weft_members([[maybe_unused]] weft_rt::Members &weft_m) const {";
+  for (const ClassAddition::Base &Base : Class.Bases)
+    Text += fmt::format(" (weft_m.base(static_cast<const {}{} &>(*this)){});",
+                        Base.NeedsTypename ? "typename " : "", onOneLine(Base.Type),
+                        Base.IsPack ? ", ..." : "");
+  for (const ClassAddition::Member &Member : Class.Members)
+    Text += fmt::format(" weft_m.{}({}, this->{}{});", Member.IsReference ? "reference" : "member",
+                        quoteForCxx(Member.Name), Member.Name, Member.IsReference ? ", *this" : "");
+  return Text + " } ";
+}
+
+void addTypeEdits(Context &C) {
+  for (auto [Index, Each] : llvm::enumerate(C.P.Closures))
+    if (Each.RunsInKernel)
+      C.Out.edit(Each.Text, Layer::Closure,
+                 [&C, &Lambda = Each, Number = Index + 1] { writeClosure(C, Lambda, Number); });
+    else
+      C.Out.wrap(Each.Text, Layer::Closure,
+                 fmt::format("(weft_rt::closure<{}>(", spell(Each.Identity)), "))");
+  for (const ClassAddition &Class : C.P.Classes)
+    C.Out.replace(Class.Where, membersOf(Class));
+}
+
+} // namespace weft

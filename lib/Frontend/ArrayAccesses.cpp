@@ -1,0 +1,147 @@
+//===- ArrayAccesses.cpp - How code uses the arrays that it names ---------===//
+
+#include "Frontend/ArrayAccesses.h"
+
+using namespace clang;
+
+namespace weft {
+
+AccessClassifier::AccessClassifier(Unit &U, const Annotation &Kernel)
+    : U(U), Kernel(Kernel), Tree(Kernel.Body) {
+  forEachStmt(Kernel.Body, [&](const Stmt *S) {
+    if (isa<ContinueStmt, GotoStmt>(S) && FirstJump.isInvalid())
+      FirstJump = S->getBeginLoc();
+    return true;
+  });
+}
+
+static void describeType(Capture &Model, QualType Type, const ASTContext &AST) {
+  Type = Type.getNonReferenceType();
+  const QualType Element = elementTypeOf(Type);
+  const bool HasPlainElements =
+      !Element.isNull() && !Element->isIncompleteType() &&
+      Element.isTriviallyCopyableType(AST) && !holdsAddress(Element) &&
+      !Element->isArrayType() && !Element.isVolatileQualified() &&
+      !Type->isIncompleteArrayType() && !Type->isVariableArrayType() &&
+      !(isStdClass(Type, "vector") && Element->isBooleanType());
+  Model.IsLinear &= HasPlainElements && rankOf(Type) == 1;
+  Model.IsArrayOfNumbers &=
+      HasPlainElements && isArrayHandle(Type) && Element->isArithmeticType();
+  Model.HoldsAddress |= Type->isIncompleteType() || holdsAddress(Type);
+  Model.KnowsItsSize &= !Type->isPointerType();
+  Model.CopiesElements |= isSequenceHandle(Type) || isFixedArray(Type);
+  Model.IsAggregate |= !Type->isScalarType() && !isArrayHandle(Type);
+}
+
+void AccessClassifier::describe(Capture &Model, QualType Type,
+                                ArrayRef<const Expr *> Mentions) const {
+  describeType(Model, Type, U.AST);
+  for (const Expr *Mention : Mentions)
+    Model.Accesses.push_back(classify(Mention));
+}
+
+void AccessClassifier::describeRange(Capture &Model,
+                                     const AxisSyntax &Axis) const {
+  describeType(Model, Axis.RangeFor->getRangeInit()->getType(), U.AST);
+  Access Each{Access::Shape::Element, AccessMode::Read, 0, true, true, {}};
+  if (Kernel.Axes.size() > 1)
+    Each.Offset.reset();
+  if (!Axis.Counter->getType()->isReferenceType())
+    return Model.Accesses.push_back(Each);
+  Model.IsArrayOfNumbers = false;
+  forEachStmt(Kernel.Body, [&](const Stmt *S) {
+    if (const auto *Name = dyn_cast<DeclRefExpr>(S);
+        Name && Name->getDecl() == Axis.Counter) {
+      Model.Accesses.push_back(classifyElement(Name));
+      Model.Accesses.back().Offset = Each.Offset;
+    }
+    return true;
+  });
+}
+
+Access AccessClassifier::classify(const Expr *Mention) const {
+  const Stmt *User = Tree.strippedUser(Mention);
+  if (const Subscript Element = subscriptOf(User);
+      Element && strip(Element.Base) == Mention) {
+    Access Found = classifyElement(cast<Expr>(User));
+    if (Element.Indices.size() == 1)
+      Found.Offset = offsetOf(Element.Indices[0]);
+    return Found;
+  }
+  Access Found;
+  const auto *Member = dyn_cast_or_null<MemberExpr>(User);
+  const StringRef Method = Member ? identifierOf(Member->getMemberDecl()) : "";
+  if (Method == "size" || (Method == "extent" && rankOf(Mention->getType()) == 1))
+    Found.What = Access::Shape::Size;
+  else if (Method == "extent" || Method == "stride")
+    Found.What = Access::Shape::Layout;
+  return Found;
+}
+
+Access AccessClassifier::classifyElement(const Expr *Element) const {
+  Access Found;
+  Found.Loc = locationOf(Element->getExprLoc());
+  Found.IsUnconditional = isUnconditional(Element);
+  const Expr *Operand = Tree.withWrappers(Element);
+  const Stmt *User = Tree.of(Operand);
+  const Operation Op = operationOf(User);
+  const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(User);
+  const ParmVarDecl *Parameter = parameterFor(User, Operand);
+  const auto *Copy = dyn_cast_or_null<CXXConstructExpr>(User);
+
+  for (const Stmt *Above = User; Above; Above = Tree.of(Above))
+    if (findAttribute(Above, "atomic") || isa<LambdaExpr>(Above))
+      return Found;
+  // Atomics, and references that the user's code keeps, need the real address.
+  Found.What = Access::Shape::Element;
+  if (Cast && Cast->getCastKind() == CK_LValueToRValue) {
+    Found.IsPlainLoad = true;
+  } else if (Op.Left == Operand && Tree.isDiscarded(cast<Expr>(User)) &&
+             (Op.Kind == OO_Equal || Op.isIncrement() ||
+              Op.isCompoundAssignment())) {
+    const auto *Call = dyn_cast<CallExpr>(User);
+    const bool IsPlainStore =
+        Op.Kind == OO_Equal && (!Call || Call->getDirectCallee()->isTrivial());
+    Found.Mode = IsPlainStore ? AccessMode::Write : AccessMode::Update;
+  } else if (!(Copy && Copy->getConstructor()->isTrivial()) &&
+             !(Parameter && originOf(Parameter) != Origin::User &&
+               Parameter->getType()->isReferenceType() &&
+               Parameter->getType()->getPointeeType().isConstQualified())) {
+    Found.What = Access::Shape::Other;
+  }
+  return Found;
+}
+
+std::optional<std::int64_t> AccessClassifier::offsetOf(const Expr *Index) const {
+  if (Kernel.Axes.size() != 1 || Kernel.Axes[0].RangeFor)
+    return std::nullopt;
+  const VarDecl *Counter = Kernel.Axes[0].Counter;
+  if (namedVariable(Index) == Counter)
+    return 0;
+  const Operation Op = operationOf(strip(Index));
+  if ((Op.Kind != OO_Plus && Op.Kind != OO_Minus) || !Op.Right ||
+      namedVariable(Op.Left) != Counter)
+    return std::nullopt;
+  const std::optional<std::int64_t> Distance = constantValue(Op.Right, U.AST);
+  return Distance && Op.Kind == OO_Minus ? -*Distance : Distance;
+}
+
+bool AccessClassifier::isUnconditional(const Expr *E) const {
+  if (FirstJump.isValid() &&
+      !U.Sources.isBeforeInTranslationUnit(E->getBeginLoc(), FirstJump))
+    return false;
+  for (const Stmt *Part = E; const Stmt *Whole = Tree.of(Part); Part = Whole) {
+    const auto *If = dyn_cast<IfStmt>(Whole);
+    const auto *Select = dyn_cast<AbstractConditionalOperator>(Whole);
+    const auto *Logical = dyn_cast<BinaryOperator>(Whole);
+    if (If ? If->getCond() != Part
+           : !isa<Expr, CompoundStmt, DeclStmt>(Whole) ||
+                 isa<UnaryExprOrTypeTraitExpr>(Whole) ||
+                 (Select && Select->getCond() != Part) ||
+                 (Logical && Logical->isLogicalOp() && Logical->getLHS() != Part))
+      return false;
+  }
+  return true;
+}
+
+} // namespace weft

@@ -1,0 +1,71 @@
+//===- DeviceCode.h - All the code that kernels reach ---------------------===//
+
+#ifndef WEFT_FRONTEND_DEVICECODE_H
+#define WEFT_FRONTEND_DEVICECODE_H
+
+#include "Frontend/LoopInstance.h"
+#include "Frontend/Portability.h"
+#include "Frontend/PreprocessorRecord.h"
+
+namespace weft {
+
+/// Follows the call graph from kernels and callable functions. It reports what a
+/// GPU cannot run and, for a GPU, marks and adapts the rest.
+class DeviceCode {
+public:
+  DeviceCode(Unit &U, const PreprocessorRecord &Macros)
+      : U(U), Macros(Macros), Checker(U) {}
+
+  /// \p Calls are the expressions that the runtime evaluates for its reducers.
+  void addKernel(Kernel &Model, const Annotation &Syntax,
+                 llvm::ArrayRef<const clang::Expr *> Calls,
+                 const llvm::DenseSet<clang::SourceLocation> &CapturedGlobals);
+  void addCallable(const clang::FunctionDecl *Declaration);
+
+  /// Comes last, when all instantiations that kernels use are known.
+  void markSharedTemplates(llvm::ArrayRef<const clang::FunctionDecl *> All);
+
+  bool isReached(const clang::FunctionDecl *F) const { return Reached.contains(F); }
+  /// The closure types that kernels call.
+  llvm::ArrayRef<const clang::CXXRecordDecl *> calledLambdas() const {
+    return CalledLambdas.getArrayRef();
+  }
+  /// True if the lambda at \p Loc is written in code that is built for the GPU.
+  bool isWrittenInDeviceCode(clang::SourceLocation Loc) const {
+    return DeviceLambdas.contains(Loc);
+  }
+
+private:
+  struct Visit {
+    const CodeFacts *Facts;
+    const clang::FunctionDecl *Function;
+    /// The index of the caller's visit, and the place of the call.
+    size_t Caller;
+    clang::SourceLocation CallLoc;
+    /// It belongs to a library that supports CUDA by itself.
+    bool IsTrusted;
+  };
+
+  /// Returns whether a GPU can run it all.
+  bool follow(const CodeFacts &Start, clang::SourceLocation KernelLoc, bool IsHost);
+  const CodeFacts &factsOf(const clang::FunctionDecl *Definition);
+  bool isTrusted(const clang::FunctionDecl *Function, const Visit &Caller) const;
+  void reportObstacles(llvm::ArrayRef<Visit> Visits, size_t Index,
+                       clang::SourceLocation KernelLoc);
+  void adapt(const CodeFacts &Facts);
+  void mark(const clang::FunctionDecl *Function);
+  std::string mirrorOf(const clang::VarDecl *Constant);
+
+  Unit &U;
+  const PreprocessorRecord &Macros;
+  PortabilityChecker Checker;
+  std::map<const clang::FunctionDecl *, CodeFacts> Facts;
+  llvm::DenseSet<const clang::FunctionDecl *> Reached;
+  llvm::SetVector<const clang::FunctionDecl *> MarkedPatterns;
+  llvm::SetVector<const clang::CXXRecordDecl *> CalledLambdas;
+  llvm::DenseSet<clang::SourceLocation> DeviceLambdas;
+};
+
+} // namespace weft
+
+#endif

@@ -1,0 +1,19 @@
+//===- Frontend.h - Parsing and analysing one source file -----------------===//
+
+#ifndef WEFT_FRONTEND_FRONTEND_H
+#define WEFT_FRONTEND_FRONTEND_H
+
+#include "Model/Program.h"
+#include "Support/Diagnostics.h"
+
+namespace weft {
+
+/// Parses a file with \p CommandLine, a whole `clang++` invocation, and builds
+/// its model. If there was no error it calls \p Consume, during which the model's
+/// text and locations stay valid. Returns false if there were errors.
+bool analyzeFile(const std::vector<std::string> &CommandLine, Target For,
+                 llvm::function_ref<void(Program &, DiagnosticSink &)> Consume);
+
+} // namespace weft
+
+#endif

@@ -1,0 +1,405 @@
+//===- InterpretAccesses.cpp - Reads and writes, and the rules on them ----===//
+
+#include "Frontend/Callees.h"
+#include "Frontend/Interpreter.h"
+#include "Frontend/Queries.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace clang;
+
+namespace weft {
+
+Object &Interpreter::objectFor(const void *Key, QualType Type,
+                               const ValueDecl *D) {
+  Object *&Known = Top->Objects[Key];
+  if (!Known) {
+    Known = &Heap.create(Object::Kind::Local, Type, identifierOf(D).str());
+    Known->Decl = D;
+    Known->CallDepth = Top->Depth;
+    Known->LoopDepth = Loops.size();
+    Known->Model = D && Top->HasTree ? Trees.variableOf(D) : nullptr;
+  }
+  return *Known;
+}
+
+Place *Interpreter::outside(const ValueDecl *D, QualType Type) {
+  if (D)
+    D = cast<ValueDecl>(D->getCanonicalDecl());
+  Object *&Known = Outside[D];
+  if (!Known) {
+    Known = &Heap.create(Object::Kind::Outside, Type,
+                         D ? D->getNameAsString() : "this");
+    Known->Decl = D;
+  }
+  return Known->Root;
+}
+
+Place *Interpreter::outsidePlace(const ValueDecl *D) const {
+  if (isa_and_nonnull<FieldDecl>(D)) {
+    const Place *This = outsidePlace(nullptr);
+    for (Place *Member : This ? ArrayRef(This->Children) : ArrayRef<Place *>())
+      if (Member->Field == D)
+        return Member;
+    return nullptr;
+  }
+  const Object *Known =
+      Outside.lookup(D ? cast<ValueDecl>(D->getCanonicalDecl()) : nullptr);
+  return Known ? Known->Root : nullptr;
+}
+
+PlaceSet Interpreter::dereference(const PlaceSet &Slots, Step How) {
+  PlaceSet Found;
+  for (Place *Slot : Slots)
+    if (Slot->Owner->What == Object::Kind::Partial)
+      Found.insert(Slot->Owner->Root); // A handle leads to the partial values.
+    else
+      Heap.dereference(Slot, How, Found);
+  return Found;
+}
+
+PlaceSet Interpreter::load(const PlaceSet &From, QualType Type,
+                           SourceLocation Loc) {
+  const bool IsAddress = Type->isReferenceType() || Type->isPointerType();
+  for (Place *Slot : From)
+    if (!IsAddress || Slot->Owner->What != Object::Kind::Partial)
+      access(just(Slot), Mode::Read, Loc);
+  if (IsAddress)
+    return dereference(From,
+                       Type->isPointerType() ? Step::Pointer : Step::Reference);
+  return holdsAddress(Type) ? From : PlaceSet();
+}
+
+void Interpreter::initialize(Place *Into, QualType Type, const PlaceSet &Value) {
+  if (Type->isReferenceType() || Type->isPointerType())
+    Heap.addTargets(Into, Value);
+  else if (holdsAddress(Type))
+    Heap.addSources(Into, Value);
+}
+
+void Interpreter::assign(const PlaceSet &Into, QualType Type,
+                         const PlaceSet &Value, SourceLocation Loc) {
+  access(Into, Mode::Write, Loc);
+  for (Place *Slot : Into) {
+    initialize(Slot, Type, Value);
+    // Whoever loads the address later may use what it points to.
+    if (Slot->isOutside() && Type->isPointerType())
+      access(Value, Mode::Read, Loc);
+  }
+}
+
+void Interpreter::access(const PlaceSet &Places, Mode How, SourceLocation Loc) {
+  for (Place *Target : Places) {
+    Object &Owner = *Target->Owner;
+    if (Owner.What == Object::Kind::Function)
+      continue;
+    if (How == Mode::Read) {
+      Flow |= Owner.Tainted | Owner.OwnBit;
+      if (HeaderReads && !Target->enteredBy({Step::Element, Step::Container,
+                                             Step::Pointer, Step::Handle}))
+        HeaderReads->insert(Target);
+    } else if (How == Mode::Write) {
+      checkWrite(Target, Loc);
+    }
+    // A SIMD loop gives its lanes one copy of a local that stays in memory.
+    if (!Target->isOutside() && Owner.LoopDepth == Loops.size() &&
+        Target->enteredBy({Step::Element}))
+      forbidSimd("it has a local array");
+    checkAliasing(Target, Loc);
+    if (Target->isOutside())
+      recordUse(Target, How, Loc);
+    recordEffect(Target, How == Mode::Read ? &Effects::Reads : &Effects::Writes);
+  }
+}
+
+void Interpreter::accessReachable(const PlaceSet &Places, Mode How,
+                                  SourceLocation Loc) {
+  PlaceSet Reached;
+  for (Place *From : Places)
+    Heap.reach(From, Reached);
+  for (Place *Target : Reached) {
+    // Of an outside object, only what it refers to is at stake.
+    if (Target->isOutside() && holdsAddress(Target->Type)) {
+      PlaceSet Beneath;
+      Heap.dereference(Target, Step::Handle, Beneath);
+      access(Beneath, Mode::Read, Loc);
+      access(Beneath, How, Loc);
+    } else {
+      access(just(Target), Mode::Read, Loc);
+      access(just(Target), How, Loc);
+    }
+  }
+}
+
+/// The library class, such as `std::map`, that hides the way to \p Target.
+static const Place *opaqueLibraryObject(const Place *Target) {
+  auto IsLibraryField = [](const Place *P) {
+    return P->Field && originOf(P->Field) == Origin::Standard;
+  };
+  const Place *Found = nullptr;
+  for (; Target->Parent; Target = Target->Parent) {
+    const Place *Whole = Target->Parent;
+    const bool IsOutermost =
+        IsLibraryField(Target) &&
+        (!IsLibraryField(Whole) || isStdClass(Whole->Parent->Type, "pair"));
+    if (IsOutermost &&
+        llvm::none_of(
+            std::array{"array", "pair", "tuple", "optional", "vector", "span"},
+            [&](StringRef Name) { return isStdClass(Whole->Type, Name); }))
+      Found = Whole;
+  }
+  return Found;
+}
+
+void Interpreter::recordUse(Place *Target, Mode How, SourceLocation Loc) {
+  Place *Elements = Target->enteredBy({Step::Pointer, Step::Handle});
+  const bool IsIndirect = Target->enteredBy({Step::Reference, Step::Container});
+  if (const Place *Hidden = opaqueLibraryObject(Target);
+      Hidden && (Elements || IsIndirect))
+    report(Diag::UnreachableStorage, Loc,
+           {Hidden->describe(), U.nameOf(Hidden->Type)});
+  if (isStdClass(Target->Owner->Root->Type, "vector") &&
+      elementTypeOf(Target->Owner->Root->Type)->isBooleanType())
+    report(Diag::UnreachableStorage, Loc,
+           {Target->Owner->Name, "std::vector<bool>"});
+
+  auto UseOf = [](Place *P) -> Use & { return P->Used ? *P->Used : P->Used.emplace(); };
+  if (Elements) {
+    Use &Handle = UseOf(Elements->Parent);
+    (How == Mode::Read ? Handle.Reads : Handle.Writes) = true;
+  } else if (How != Mode::Read || (AtomicTargets.contains(Target) &&
+                                   !Target->Type.isConstQualified())) {
+    UseOf(Target).CopiesBack = true;
+  } else if (IsIndirect) {
+    while (Target->How != Step::Reference && Target->How != Step::Container)
+      Target = Target->Parent;
+    UseOf(Target);
+  }
+}
+
+void Interpreter::checkWrite(Place *Target, SourceLocation Loc) {
+  Object &Owner = *Target->Owner;
+  const bool IsAtomic = llvm::any_of(
+      AtomicTargets, [&](const Place *P) { return Target->isWithin(P); });
+  if (Owner.IsCounter)
+    report(Diag::CounterChanged, Loc, {Owner.Name});
+  for (const ActiveLoop &Loop : Loops)
+    if (Loop.HeaderReads.contains(Target) && !Target->isOutside())
+      report(Diag::BoundVaries, Loc, {"loop's bound or step", Target->describe()});
+
+  if (Target->isOutside() && !IsAtomic &&
+      !Target->enteredBy(
+          {Step::Element, Step::Container, Step::Pointer, Step::Handle}) &&
+      !(Model.IsHost && opaqueLibraryObject(Target)) &&
+      !(Owner.Decl && isa<VarDecl>(Owner.Decl) && Top->Callee &&
+        cast<VarDecl>(Owner.Decl)->getTLSKind() != VarDecl::TLS_None))
+    reportScalarWrite(Target, Loc);
+
+  if (Owner.ReducedBy && !Owner.ReducedBy->isPerElement() &&
+      Owner.LoopDepth != Loops.size())
+    report(Diag::ReducerNotRepeated, Loops.back().Instance->Syntax.Loc,
+           {Owner.Name, Loops.back().Instance->Syntax.Axes.empty()
+                            ? "block cannot update it; a loop"
+                            : "loop"});
+
+  // A partial result may flow into itself, and into the locals of its loop.
+  const Taint Inputs = Flow | control();
+  for (auto [Number, Source] : llvm::enumerate(TaintSources)) {
+    if (Number >= 63 || !(Inputs & ~Owner.OwnBit & (Taint{2} << Number)))
+      continue;
+    const Object *Partial = Partials.lookup(&Source->Objects[0]);
+    if (Owner.What != Object::Kind::Local || Owner.LoopDepth < Partial->LoopDepth)
+      report(Diag::PartialValueUsed, Loc,
+             {Partial->Name,
+              fmt::format("it must not affect '{}'", Target->describe())},
+             {{Diag::NoteReducedHere, Source->Loc, {Partial->Name}}});
+  }
+  if (Owner.What == Object::Kind::Local)
+    Heap.addTaint(Owner, Owner.LoopDepth >= SpmdDepth ? Inputs : Inputs & ~RankBit);
+}
+
+/// The reducer that an update like \p Assignment suggests.
+static StringRef reducerFor(const Expr *Assignment) {
+  Operation Op = operationOf(Assignment);
+  if (Op.Kind == OO_Equal) {
+    const Expr *Value = strip(Op.Right);
+    if (const auto *Flag = dyn_cast<CXXBoolLiteralExpr>(Value))
+      return Flag->getValue() ? "lor" : "land";
+    StringRef Callee = standardCallee(Value);
+    if (Callee.consume_front("f"); Callee == "min" || Callee == "max")
+      return Callee;
+    Op = operationOf(Value);
+  }
+  const StringRef Spelling = Op ? getOperatorSpelling(Op.Kind) : "";
+  return llvm::StringSwitch<StringRef>(Spelling)
+      .StartsWith("*", "prod")
+      .StartsWith("&&", "land")
+      .StartsWith("||", "lor")
+      .StartsWith("&", "band")
+      .StartsWith("|", "bor")
+      .StartsWith("^", "bxor")
+      .Default(Spelling.starts_with("+") || Spelling.starts_with("-") ? "sum"
+                                                                      : "max");
+}
+
+void Interpreter::reportScalarWrite(Place *Target, SourceLocation Loc) {
+  const Annotation &Kernel = Root.Syntax;
+  if (llvm::any_of(Loops[0].Reduced,
+                   [&](const auto &Entry) { return Target->isWithin(Entry.first); }))
+    return; // checkAliasing says more.
+  const std::string Name = Target->describe();
+  if (Kernel.Kind == LoopKind::Single)
+    return report(Diag::SingleWritesScalar, Loc, {Name});
+
+  std::vector<Diagnostic> Notes;
+  if (!Top->Callee) {
+    const std::string Reducer = reducerFor(Assignment).str();
+    const Attr *Last = Kernel.Statement->getAttrs().back();
+    const Location End = locationOf(Lexer::getLocForEndOfToken(
+        Last->getRange().getEnd(), 0, U.Sources, U.AST.getLangOpts()));
+    Notes.push_back({Diag::NoteAddReducer, End, {Reducer, Name},
+                     FixIt{End, 0, fmt::format(", weft::{}({})", Reducer, Name)}});
+  }
+  report(Diag::ScalarWritten, Loc, {Name}, std::move(Notes));
+}
+
+/// True if host code made \p Alias another name for the variable \p Original.
+static bool refersTo(const ValueDecl *Alias, const ValueDecl *Original) {
+  const auto *Variable = dyn_cast_or_null<VarDecl>(Alias);
+  if (!Variable || !Variable->hasInit() || isa<ParmVarDecl>(Variable))
+    return false;
+  const Expr *Init = strip(Variable->getInit());
+  if (const Operation Op = operationOf(Init);
+      Op.Kind == OO_Amp && !Op.Right && Variable->getType()->isPointerType())
+    Init = Op.Left;
+  else if (!Variable->getType()->isReferenceType())
+    return false;
+  const ValueDecl *Named = namedVariable(Init);
+  return Named && (Named == Original || refersTo(Named, Original));
+}
+
+/// True if \p Target provably is the variable \p Original of the host.
+static bool isAliasOf(Place *Target, const ValueDecl *Original) {
+  if (refersTo(Target->Owner->Decl, Original) &&
+      (!Target->Owner->Root->Type->isPointerType() || Target->Parent))
+    return true;
+  for (; Target->Parent; Target = Target->Parent) {
+    const FieldDecl *Field = Target->Parent->Field;
+    const auto *Class = Field ? cast<CXXRecordDecl>(Field->getParent()) : nullptr;
+    if (Target->How != Step::Reference || !Class || !Class->isLambda())
+      continue;
+    const LambdaCapture *Capture = Class->getCapture(Field->getFieldIndex());
+    if (Capture->capturesVariable() && Capture->getCapturedVar() == Original)
+      return true;
+  }
+  return false;
+}
+
+void Interpreter::checkAliasing(Place *Target, SourceLocation Loc) {
+  for (const ActiveLoop &Loop : Loops)
+    for (auto [Real, Reduced] : Loop.Reduced)
+      if (Target->isWithin(Real) ||
+          (Real->isOutside() && !Real->Parent && Target->isOutside() &&
+           isAliasOf(Target, Real->Owner->Decl)))
+        report(Diag::ReducedUnderAnotherName, Loc, {Real->describe()},
+               {{Diag::NoteReducedHere, Reduced->Loc, {Real->describe()}}});
+}
+
+Variable *Interpreter::variableFor(Place *Target) {
+  if (!Target->isOutside())
+    return Target->Owner->Model;
+  if (Target->Model)
+    return Target->Model;
+  const ValueDecl *D = Target->Owner->Decl;
+  if (!Target->Parent)
+    Target->Model = Trees.memoryVariable(D ? D->getLocation() : SourceLocation(),
+                                         Target->Owner->Name);
+  else if (Target->How == Step::Field)
+    Target->Model = Trees.memoryVariable(Target->Field->getLocation(),
+                                         Target->describe(),
+                                         variableFor(Target->Parent));
+  else
+    Target->Model = variableFor(Target->Parent);
+  return Target->Model;
+}
+
+void Interpreter::recordEffect(Place *Target, VariableSet Effects::*Set) {
+  // What a kernel cannot write needs no ordering: handles and plain captures.
+  if (Target->isOutside() && Set == &Effects::Reads &&
+      !Target->enteredBy(
+          {Step::Element, Step::Container, Step::Pointer, Step::Handle}) &&
+      !(Target->Used && Target->Used->CopiesBack))
+    return;
+  if (Target->isOutside() && Set == &Effects::Writes)
+    ++Observations;
+  Variable *Known = variableFor(Target);
+  if (!Known)
+    return;
+  for (Frame *Call = Top; Call; Call = Call->Caller)
+    if (Call->Current && Target->Owner->CallDepth <= Call->Depth)
+      (Call->Current->Own.*Set).insert(Known);
+}
+
+void Interpreter::observe(StringRef Why) {
+  ++Observations;
+  for (const ActiveLoop &Loop : Loops)
+    if (std::string &Reason = Loop.Instance->Model->Traits.NotSimdBecause;
+        Reason.empty())
+      Reason = Why;
+  for (Frame *Call = Top; Call; Call = Call->Caller)
+    if (Call->Current)
+      Call->Current->Own.IsObservable = true;
+}
+
+void Interpreter::forbidSimd(StringRef Why) {
+  if (std::string &Reason = Loops.back().Instance->Model->Traits.NotSimdBecause;
+      Reason.empty())
+    Reason = Why;
+}
+
+/// Tells the model which variables hold the addresses of which.
+void Interpreter::recordAddresses() {
+  for (size_t I = 0, Count = Heap.Places.size(); I < Count; ++I) {
+    Place &Holder = Heap.Places[I];
+    const bool IsMemory =
+        Holder.isOutside() || Holder.Owner->What == Object::Kind::Scratch;
+    if ((!IsMemory && !Holder.Owner->Model) ||
+        (Holder.Targets.empty() && Holder.Sources.empty()))
+      continue;
+    PlaceSet Reached;
+    Heap.reach(&Holder, Reached);
+    for (const Place *Target : Reached) {
+      Variable *Known = Target->Owner->Model;
+      if (!Known || Known->Kind == VariableKind::Scratch ||
+          Target->Owner == Holder.Owner)
+        continue;
+      if (IsMemory)
+        Known->Escapes = true;
+      else
+        Holder.Owner->Model->Targets.insert(Known);
+    }
+  }
+}
+
+void Interpreter::report(Diag Id, SourceLocation Loc,
+                         std::vector<std::string> Arguments,
+                         std::vector<Diagnostic> Notes) {
+  const Frame *Call = Top;
+  for (const Frame *Each = Top; Each->Callee; Each = Each->Caller)
+    if (Each == Call && originOf(Each->Callee) != Origin::User) {
+      Loc = Each->CallLoc;
+      Call = Each->Caller;
+    }
+  std::vector<std::string> Chain;
+  SourceLocation FirstCall;
+  for (; Call->Callee; Call = Call->Caller) {
+    Chain.insert(Chain.begin(), displayName(Call->Callee));
+    FirstCall = Call->CallLoc;
+  }
+  if (!Chain.empty())
+    Notes.insert(Notes.begin(), {Diag::NoteCallChain,
+                                 locationOf(FirstCall),
+                                 {describeCallChain(Chain)}});
+  Reports.push_back({{Id, locationOf(Loc), std::move(Arguments)}, std::move(Notes)});
+}
+
+} // namespace weft

@@ -1,0 +1,180 @@
+//===- KernelBuilder.cpp - One kernel, from all its instantiations --------===//
+
+#include "Frontend/KernelBuilder.h"
+#include "Frontend/ArrayAccesses.h"
+#include "Frontend/FreeNames.h"
+#include "Frontend/Interpreter.h"
+#include "Frontend/TeamFacts.h"
+#include "clang/AST/ASTLambda.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+
+namespace weft {
+namespace {
+
+std::vector<Diagnostic> instantiationNotes(const FunctionDecl *Function) {
+  for (; Function; Function = enclosingFunction(Function)) {
+    if (!Function->isTemplateInstantiation() ||
+        Function->getPointOfInstantiation().isInvalid())
+      continue;
+    std::string Name;
+    llvm::raw_string_ostream Stream(Name);
+    Function->getNameForDiagnostic(
+        Stream, Function->getASTContext().getPrintingPolicy(), /*Qualified=*/true);
+    return {{Diag::NoteInstantiated, locationOf(Function->getPointOfInstantiation()),
+             {Name}}};
+  }
+  return {};
+}
+
+/// The nearest enclosing function that has a name.
+std::string functionNameOf(const FunctionDecl *Function) {
+  while (isLambdaCallOperator(Function) && enclosingFunction(Function))
+    Function = enclosingFunction(Function);
+  return isLambdaCallOperator(Function) ? "lambda" : Function->getNameAsString();
+}
+
+class KernelBuilder {
+public:
+  KernelBuilder(Unit &U, const KernelAnalyses &Shared,
+                const Forms<AnnotatedInstance> &Site)
+      : U(U), Shared(Shared), Site(Site), Model(U.Model.Kernels.emplace_back()),
+        Names(U, Site.Instances[0].Statement->getSourceRange(), /*IsLambda=*/false) {}
+
+  void build() {
+    std::vector<const LoopInstance *> Roots;
+    for (const AnnotatedInstance &Instance : Site.Instances) {
+      const llvm::SaveAndRestore Notes(U.ContextNotes,
+                                       instantiationNotes(Instance.Function));
+      Roots.push_back(Shared.Trees.addKernel(Model, Instance.Statement,
+                                             Instance.Function->getBody()));
+      if (!Roots.back())
+        return;
+      Model.IsInHostLoop |= Instance.IsInSerialLoop;
+      Names.addInstance(Roots.back()->Syntax.Body, [&](const Stmt *S) {
+        return isKernelsOwn(Shared.Trees.reducedMention(S).Of);
+      });
+    }
+    describeLaunch(Roots[0]->Syntax, Site.Instances[0].Function);
+    for (const AnnotatedInstance &Pattern : Site.Patterns)
+      Names.addPattern(bodyOfPattern(Pattern.Statement));
+    Names.finish(Model.Outside);
+    settleCaptures();
+
+    for (auto [Index, Root] : llvm::enumerate(Roots)) {
+      const FunctionDecl *Function = Site.Instances[Index].Function;
+      const llvm::SaveAndRestore Notes(U.ContextNotes, instantiationNotes(Function));
+      analyze(*Root, Index);
+      if (U.Model.For.isGpu() && !Model.IsHost)
+        Shared.Keys.request(Model.Identity, Function, Root->Syntax.Loc);
+    }
+  }
+
+private:
+  /// True for the kernel's own reducers, and inner ones that repeat them.
+  bool isKernelsOwn(const Reducer *R) const {
+    while (R && R->Outer)
+      R = R->Outer;
+    return llvm::any_of(Model.Root->Reducers,
+                        [&](const Reducer &Own) { return &Own == R; });
+  }
+
+  const Stmt *bodyOfPattern(const AttributedStmt *S) const {
+    const Stmt *Body = S;
+    forEachStmt(S->getSubStmt(), [&](const Stmt *Part) {
+      if (Body == S && locationOf(Part->getBeginLoc()) == Model.Root->body().Loc)
+        Body = Part;
+      return Body == S;
+    });
+    return Body;
+  }
+
+  void describeLaunch(const Annotation &Syntax, const FunctionDecl *Function) {
+    const PresumedLoc Where = U.Sources.getPresumedLoc(Syntax.Loc);
+    Model.FileName = Where.getFilename();
+    Model.Line = Where.getLine();
+    Model.Name = Syntax.Name.value_or(
+        fmt::format("{}@{}:{}", functionNameOf(Function),
+                    llvm::sys::path::filename(Model.FileName).str(), Model.Line));
+    Model.IsHost = Syntax.IsHost;
+    auto Text = [&](const Expr *E) {
+      return E ? U.requireSpan(E->getSourceRange(), "this argument must be copied")
+               : Span();
+    };
+    Model.Queue = Text(Syntax.Queue);
+    Model.TeamSize = Text(Syntax.TeamSize);
+    Model.Lanes = Text(Syntax.Lanes);
+    if (Function->isConstexprSpecified() || Function->isConsteval())
+      U.report(Diag::KernelInConstexpr, Syntax.Loc);
+  }
+
+  void settleCaptures() {
+    // A discarded branch may name a reduced variable, which is a parameter too.
+    llvm::erase_if(Model.Outside.Captures, [&](const Capture &C) {
+      return llvm::any_of(Model.Root->Reducers, [&](const Reducer &R) {
+        return llvm::any_of(R.Objects, [&](const ReducedObject &Object) {
+          return Object.Parameter == C.Name;
+        });
+      });
+    });
+    for (const Axis &Each : Model.Root->Axes)
+      if (Each.Range) {
+        Capture &Range = Model.Outside.Captures.emplace_back();
+        Range.Name = Range.Source = Each.RangeName;
+        Range.Loc = Model.Root->Loc;
+        Range.IsUsed = true;
+      }
+  }
+
+  void analyze(const LoopInstance &Root, size_t Index) {
+    Interpreter Run(U, Shared.Trees, Model, Root);
+    Run.run();
+    describeTeamFacts(U, Shared.Trees, Model, Root, Index == 0);
+    Shared.Device.addKernel(Model, Root.Syntax, Run.runtimeCalls(),
+                            Names.capturedGlobals());
+
+    const bool MakeWalkable =
+        U.Model.For.hasTwoMemories() && !Model.IsHost && Model.IsPortable;
+    auto Collect = [&](const Place *From, UseMap &Uses) {
+      if (From)
+        Shared.Types.collectUses(*From, Uses, MakeWalkable);
+    };
+    const AccessClassifier Accesses(U, Root.Syntax);
+    for (const FreeNames::Name &Name : Names.capturesOf(Index)) {
+      Capture *Known = Model.Outside.find(Name.Key);
+      if (!Known)
+        continue;
+      if (Name.Decl) {
+        Accesses.describe(*Known, Name.Uses[0]->getType(), Name.Uses);
+      } else {
+        Known->IsAggregate = Known->HoldsAddress = true;
+        Known->IsLinear = Known->IsArrayOfNumbers = false;
+      }
+      Collect(Run.outsidePlace(Name.Decl), Known->Uses);
+    }
+    for (auto [Syntax, Each] : llvm::zip(Root.Syntax.Axes, Model.Root->Axes))
+      if (Syntax.RangeFor) {
+        Capture &Range = *Model.Outside.find(Each.RangeName);
+        Accesses.describeRange(Range, Syntax);
+        Collect(Run.outsidePlace(Syntax.range()), Range.Uses);
+      }
+    for (auto [Number, Each] : llvm::enumerate(Model.Root->Reducers))
+      Collect(Run.customReducer(Number), Each.CustomUses);
+  }
+
+  Unit &U;
+  const KernelAnalyses &Shared;
+  const Forms<AnnotatedInstance> &Site;
+  Kernel &Model;
+  FreeNames Names;
+};
+
+} // namespace
+
+void buildKernel(Unit &U, const KernelAnalyses &Shared,
+                 const Forms<AnnotatedInstance> &Site) {
+  KernelBuilder(U, Shared, Site).build();
+}
+
+} // namespace weft

@@ -1,0 +1,17 @@
+//===- NameClashes.h - The user's names that CUDA and HIP also declare ----===//
+
+#ifndef WEFT_FRONTEND_NAMECLASHES_H
+#define WEFT_FRONTEND_NAMECLASHES_H
+
+#include "Frontend/Sites.h"
+#include "Frontend/Unit.h"
+
+namespace weft {
+
+/// A GPU compiler includes its own headers first, whatever the file says, so it
+/// is the user's declarations that are renamed.
+void resolveNameClashes(Unit &U, const Sites &Found);
+
+} // namespace weft
+
+#endif

@@ -1,0 +1,299 @@
+//===- Portability.cpp - What in one piece of code a GPU cannot run -------===//
+
+#include "Frontend/Portability.h"
+#include "Frontend/Callees.h"
+#include "Frontend/Queries.h"
+#include "Frontend/Sites.h"
+#include "Frontend/StandardLibrary.h"
+
+using namespace clang;
+
+namespace weft {
+namespace {
+
+void refuse(CodeFacts &Facts, Diag Id, SourceLocation Loc,
+            std::vector<std::string> Arguments = {}) {
+  Facts.Obstacles.push_back({Id, locationOf(Loc), std::move(Arguments)});
+}
+
+/// The obstacle that \p S is in itself.
+std::optional<Diagnostic> obstacleIn(const Stmt *S) {
+  auto Found = [&](Diag Id, std::string Argument) {
+    return Diagnostic{Id, locationOf(S->getBeginLoc()), {std::move(Argument)}};
+  };
+  if (isa<CXXThrowExpr, CXXTryStmt>(S))
+    return Found(Diag::GpuException, isa<CXXTryStmt>(S) ? "catch" : "throw");
+  if (const auto *New = dyn_cast<CXXNewExpr>(S);
+      New && !New->getOperatorNew()->isReservedGlobalPlacementOperator())
+    return Found(Diag::GpuAllocation, "'new'");
+  if (isa<CXXDeleteExpr>(S))
+    return Found(Diag::GpuConstruct, "'delete'");
+  if (isa<CXXTypeidExpr, CXXDynamicCastExpr>(S))
+    return Found(Diag::GpuConstruct, "run-time type information");
+  if (isa<AsmStmt>(S))
+    return Found(Diag::GpuConstruct, "inline assembly");
+  if (isa<AtomicExpr>(S))
+    return Found(Diag::GpuConstruct, "the compiler's atomics; Weft has its own");
+  if (const auto *Call = dyn_cast<CallExpr>(S)) {
+    const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call->getDirectCallee());
+    const auto *Member = dyn_cast<MemberExpr>(Call->getCallee()->IgnoreParenImpCasts());
+    if (Method && Method->isVirtual() && !(Member && Member->hasQualifier()))
+      return Found(Diag::GpuVirtualCall, displayName(Method));
+  }
+  if (const auto *E = dyn_cast<Expr>(S); E && E->isLValue()) {
+    if (E->getType()->isSpecificBuiltinType(BuiltinType::LongDouble))
+      return Found(Diag::GpuConstruct, "'long double'");
+    if (E->getType()->isVariableArrayType())
+      return Found(Diag::GpuConstruct,
+                   "a variable-length array; weft::Scratch has run-time sizes");
+  }
+  return std::nullopt;
+}
+
+bool isHostOnlyRuntime(const FunctionDecl *Function) {
+  const StringRef Name = identifierOf(Function);
+  const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+  if (!Method)
+    return llvm::is_contained({"fill", "copy", "wait", "default_queue"}, Name);
+  const StringRef Class = identifierOf(Method->getParent());
+  if (isa<CXXConstructorDecl>(Method) && (Class == "Array" || Class == "TokenPool"))
+    return Method->getNumParams() == 0
+               ? Class == "TokenPool"
+               : !isRuntimeClass(Method->getParamDecl(0)->getType(), Class);
+  return Class == "Queue" || Class == "Error" ||
+         (Class == "Array" &&
+          (Name == "clone" || Name.starts_with("host") || Name.starts_with("device")));
+}
+
+bool isComplexArithmetic(const FunctionDecl *Function) {
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Function))
+    return identifierOf(Method->getParent()) == "complex" &&
+           CXXOperatorCallExpr::isAssignmentOp(Method->getOverloadedOperator()) &&
+           !Method->isTrivial();
+  return (Function->isOverloadedOperator() || !Function->isConstexpr() ||
+          llvm::is_contained({"norm", "conj"}, identifierOf(Function))) &&
+         (isStdClass(Function->getReturnType(), "complex") ||
+          llvm::any_of(Function->parameters(), [](const ParmVarDecl *P) {
+            return isStdClass(P->getType(), "complex");
+          }));
+}
+
+bool isConstant(const VarDecl *Global) {
+  return Global->isConstexpr() ||
+         Global->getType().getNonReferenceType().isConstant(Global->getASTContext());
+}
+
+/// True if `constexpr` can be added to the declaration of \p Global.
+bool canBeConstexpr(const VarDecl *Global) {
+  const ASTContext &AST = Global->getASTContext();
+  if (Global->getFirstDecl() != Global->getMostRecentDecl() ||
+      originOf(Global) != Origin::User || Global->getBeginLoc().isMacroID())
+    return false;
+  return llvm::all_of(Global->getLexicalDeclContext()->decls(), [&](const Decl *D) {
+    const auto *Sibling = dyn_cast<VarDecl>(D);
+    return !Sibling || Sibling->getBeginLoc() != Global->getBeginLoc() ||
+           (isConstant(Sibling) && Sibling->hasInit() &&
+            !Sibling->getInit()->isValueDependent() &&
+            Sibling->getType()->isLiteralType(AST) &&
+            Sibling->getInit()->isCXX11ConstantExpr(AST));
+  });
+}
+
+/// True if the end of the file can name \p Global and copy its bytes.
+bool canBeMirrored(const VarDecl *Global) {
+  for (const DeclContext *In = Global->getDeclContext(); In; In = In->getParent())
+    if (In->isFunctionOrMethod() || isa<ClassTemplateSpecializationDecl>(In))
+      return false;
+  const QualType Type = Global->getType();
+  return !isa<VarTemplateSpecializationDecl>(Global) &&
+         Global->getAccess() != AS_private && Global->getAccess() != AS_protected &&
+         !Type->isIncompleteType() && !holdsAddress(Type) &&
+         Type.isTriviallyCopyableType(Global->getASTContext());
+}
+
+/// True if \p S loads a number that nvcc knows when it compiles.
+bool loadsKnownNumber(const Stmt *S) {
+  const auto *Load = dyn_cast<ImplicitCastExpr>(S);
+  if (!Load || Load->getCastKind() != CK_LValueToRValue)
+    return false;
+  const auto *Global = dyn_cast_or_null<VarDecl>(namedVariable(Load));
+  if (!Global || !Global->getType()->isScalarType() || !isConstant(Global))
+    return false;
+  const Expr *Init = Global->getAnyInitializer();
+  return isCompileTimeConstant(Global) ||
+         (Init && Global->getType()->isArithmeticType() &&
+          Init->isCXX11ConstantExpr(Global->getASTContext()));
+}
+
+} // namespace
+
+CodeFacts PortabilityChecker::examine(ArrayRef<const Stmt *> Code,
+                                      SourceRange Extent,
+                                      const llvm::DenseSet<SourceLocation> &Captured) {
+  CodeFacts Facts;
+  // The names of functions that have been examined with their call.
+  llvm::DenseSet<const Stmt *> Called;
+  auto Visit = [&](const Stmt *S) {
+    if (loadsKnownNumber(S))
+      return false;
+    if (std::optional<Diagnostic> Obstacle = obstacleIn(S)) {
+      Facts.Obstacles.push_back(std::move(*Obstacle));
+      return false;
+    }
+    if (isa<LambdaExpr>(S))
+      Facts.Lambdas.push_back(S->getBeginLoc());
+    const auto *E = dyn_cast<Expr>(S);
+    const SourceLocation Loc = E ? E->getExprLoc() : S->getBeginLoc();
+    if (const auto *Call = dyn_cast<CallExpr>(S); Call && Call->getDirectCallee()) {
+      Called.insert(Call->getCallee()->IgnoreParenImpCasts());
+      examineCallee(Facts, Call->getDirectCallee(), Call, Loc);
+    } else if (!Called.contains(S)) {
+      for (const FunctionDecl *Callee : functionsUsedBy(S))
+        examineCallee(Facts, Callee, nullptr, Loc);
+    }
+
+    const auto *Member = dyn_cast<MemberExpr>(S);
+    const auto *Name = dyn_cast<DeclRefExpr>(S);
+    const auto *Global = dyn_cast_or_null<VarDecl>(
+        Member ? Member->getMemberDecl() : Name ? Name->getDecl() : nullptr);
+    if (Global && Global->hasGlobalStorage() && !Captured.contains(S->getBeginLoc()))
+      examineGlobal(Facts, Global, E,
+                    Global->isStaticLocal() &&
+                        U.Sources.isPointWithin(Global->getLocation(),
+                                                Extent.getBegin(), Extent.getEnd()));
+    return true;
+  };
+  for (const Stmt *Part : Code)
+    forEachEvaluated(Part, Visit);
+  return Facts;
+}
+
+void PortabilityChecker::examineGlobal(CodeFacts &Facts, const VarDecl *Global,
+                                       const Expr *Mention, bool IsOwn) {
+  const SourceLocation Loc = Mention->getExprLoc();
+  const std::string Name = displayName(Global);
+  if (originOf(Global) == Origin::Standard && !isConstant(Global))
+    return refuse(Facts, Diag::GpuLibraryFunction, Loc, {Name});
+  if (!isConstant(Global))
+    return refuse(Facts, Diag::MutableGlobal, Loc,
+                  {Name, Global->isStaticLocal() ? "static" : "global"});
+  if (IsOwn) {
+    if (!Global->hasConstantInitialization())
+      refuse(Facts, Diag::ConstantUnavailable, Loc, {Name});
+    return;
+  }
+
+  const SourceRange Where = Mention->getSourceRange();
+  const auto *Member = dyn_cast<MemberExpr>(Mention);
+  if (Member && Member->isNonOdrUse() && Member->getType()->isScalarType())
+    return;
+  std::string Spelling;
+  if (Member)
+    Spelling = fmt::format("std::remove_cvref_t<decltype({}({}))>::{}",
+                           Member->isArrow() ? "*" : "",
+                           U.textOf(Member->getBase()), Global->getName().str());
+  if (isCompileTimeConstant(Global) || Global->isConstexpr()) {
+    Facts.Edits.push_back({RewriteKind::Constant, Where, Spelling});
+  } else if (canBeConstexpr(Global)) {
+    Facts.Edits.push_back({RewriteKind::Constant, Where, Spelling});
+    Facts.Edits.push_back({RewriteKind::MakeConstexpr, Global->getInnerLocStart()});
+  } else if (canBeMirrored(Global) && !Member) {
+    Facts.Edits.push_back({RewriteKind::Mirrored, Where, "", Global});
+  } else {
+    refuse(Facts, Diag::ConstantUnavailable, Loc, {Name});
+  }
+}
+
+void PortabilityChecker::examineCallee(CodeFacts &Facts, const FunctionDecl *Callee,
+                                       const Stmt *Site, SourceLocation Loc) {
+  const Origin From = originOf(Callee);
+  if (Callee->isTrivial() || Callee->isConsteval())
+    return;
+  if (From == Origin::User) {
+    const FunctionDecl *Definition = nullptr;
+    if (Callee->hasBody(Definition))
+      Facts.Calls.push_back({Definition, Loc});
+    else if (!callableAttribute(Callee->getMostRecentDecl()) && !Callee->isDefaulted())
+      refuse(Facts, Diag::GpuNoBody, Loc, {displayName(Callee)});
+    return;
+  }
+
+  for (const FunctionDecl *Callback : userFunctionsBehind(Callee))
+    Facts.Calls.push_back({Callback, Loc});
+  const std::string Name = displayName(Callee);
+  const auto *Constructor = dyn_cast<CXXConstructorDecl>(Callee);
+  const std::string Subject = fmt::format(
+      "'{}'", Constructor ? displayName(Constructor->getParent()) : Name);
+  if (From == Origin::Runtime) {
+    if (isHostOnlyRuntime(Callee))
+      Constructor ? refuse(Facts, Diag::GpuAllocation, Loc, {Subject})
+                  : refuse(Facts, Diag::GpuLibraryFunction, Loc, {Name});
+    return;
+  }
+
+  const auto *Call = dyn_cast_or_null<CallExpr>(Site);
+  if (Call && standardSupport(Callee) == StandardSupport::Redirected) {
+    const auto *Named = dyn_cast<DeclRefExpr>(Call->getCallee()->IgnoreParenImpCasts());
+    if (Named)
+      return Facts.Edits.push_back({RewriteKind::PortableFunction,
+                                    {Named->getBeginLoc(), Named->getLocation()},
+                                    identifierOf(Callee).str()});
+  }
+  if (const Operation Op = operationOf(Site);
+      Op.Right && CXXOperatorCallExpr::isComparisonOp(Op.Kind) &&
+      isStdClass(Op.Left->getType(), "array"))
+    return Facts.Edits.push_back({RewriteKind::Elementwise, Op.Left->getSourceRange()});
+  if (isComplexArithmetic(Callee))
+    return refuse(Facts, Diag::GpuStdComplex, Loc);
+
+  const Verdict Result = judgeLibrary(Callee);
+  if (Result == Verdict::Allocates && !isa<CXXDestructorDecl>(Callee))
+    refuse(Facts, Diag::GpuAllocation, Loc, {Subject});
+  else if (Result == Verdict::Unavailable && !isa<CXXDestructorDecl>(Callee))
+    refuse(Facts, Diag::GpuLibraryFunction, Loc, {Name});
+}
+
+PortabilityChecker::Verdict
+PortabilityChecker::judgeLibrary(const FunctionDecl *Function) {
+  if (originOf(Function) != Origin::Standard || Function->isTrivial() ||
+      Function->isConsteval() ||
+      standardSupport(Function) == StandardSupport::Allowed)
+    return Verdict::Usable;
+  const StringRef Name = identifierOf(Function);
+  const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+  if (Function->isReplaceableGlobalAllocationFunction() ||
+      llvm::is_contained({"malloc", "calloc", "realloc", "allocate", "make_unique",
+                          "make_shared"},
+                         Name))
+    return Verdict::Allocates;
+  // libstdc++ wrongly marks these two `const`, and nvcc then drops their object.
+  if (Method && !Method->isConst() && (Name == "rbegin" || Name == "rend") &&
+      identifierOf(Method->getParent()) == "array")
+    return Verdict::Unavailable;
+  if (Function->getBuiltinID())
+    return Function->isInStdNamespace() ? Verdict::Usable : Verdict::Unavailable;
+  if ((!Function->isConstexpr() && !Function->isDefaulted()) ||
+      isComplexArithmetic(Function))
+    return Verdict::Unavailable;
+
+  if (const auto [Known, IsNew] = Verdicts.try_emplace(Function, Verdict::Usable);
+      !IsNew)
+    return Known->second;
+  Verdict Worst = Verdict::Usable;
+  auto Note = [&](Verdict Found) {
+    if (Worst != Verdict::Allocates && Found != Verdict::Usable)
+      Worst = Found;
+  };
+  for (const Stmt *Code : codeOf(Function))
+    forEachEvaluated(Code, [&](const Stmt *S) {
+      if (const std::optional<Diagnostic> Obstacle = obstacleIn(S))
+        Note(Obstacle->Id == Diag::GpuAllocation ? Verdict::Allocates
+                                                 : Verdict::Unavailable);
+      for (const FunctionDecl *Callee : functionsUsedBy(S))
+        Note(judgeLibrary(Callee));
+      return true;
+    });
+  return Verdicts[Function] = Worst;
+}
+
+} // namespace weft

@@ -1,0 +1,373 @@
+//===- Queries.cpp - Small questions about the AST ------------------------===//
+
+#include "Frontend/Queries.h"
+
+using namespace clang;
+
+namespace weft {
+
+Origin originOf(const Decl *D) {
+  const NamespaceDecl *Outermost = nullptr;
+  for (const DeclContext *In = D->getDeclContext(); In; In = In->getParent())
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(In))
+      Outermost = Namespace;
+  const StringRef Name = Outermost ? identifierOf(Outermost) : "";
+  if (Name == "weft")
+    return Origin::Runtime;
+
+  const auto *Function = dyn_cast<FunctionDecl>(D);
+  if (Function && Function->getBuiltinID())
+    return Origin::Standard;
+  const SourceLocation Loc =
+      (Function ? patternOf(Function) : D)->getLocation();
+  if (!D->getASTContext().getSourceManager().isInSystemHeader(Loc))
+    return Origin::User;
+  const bool IsFromC = !Outermost && (!Function || Function->isExternC() ||
+                                      !Function->hasBody());
+  return Name == "std" || Name.starts_with("__") || IsFromC ? Origin::Standard
+                                                            : Origin::User;
+}
+
+StringRef identifierOf(const NamedDecl *D) {
+  return D && D->getIdentifier() ? D->getName() : "";
+}
+
+std::string displayName(const NamedDecl *D) {
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(D);
+      Method && Method->getParent()->isLambda())
+    return "a lambda";
+  std::string Name = D->getNameAsString();
+  for (const DeclContext *In = D->getDeclContext();
+       In && !In->isFunctionOrMethod(); In = In->getParent())
+    if (const StringRef Outer = identifierOf(dyn_cast<NamedDecl>(In));
+        !Outer.empty() && !In->isInlineNamespace())
+      Name.insert(0, Outer.str() + "::");
+  return Name;
+}
+
+static bool isClass(QualType Type, StringRef Name, Origin From) {
+  const CXXRecordDecl *Class = Type.getNonReferenceType()->getAsCXXRecordDecl();
+  return Class && identifierOf(Class) == Name && originOf(Class) == From;
+}
+
+bool isRuntimeClass(QualType Type, StringRef Name) {
+  return isClass(Type, Name, Origin::Runtime);
+}
+
+bool isStdClass(QualType Type, StringRef Name) {
+  return isClass(Type, Name, Origin::Standard);
+}
+
+bool isArrayHandle(QualType Type) { return isRuntimeClass(Type, "Array"); }
+
+bool isSequenceHandle(QualType Type) {
+  return isStdClass(Type, "vector") || isStdClass(Type, "span");
+}
+
+bool isFixedArray(QualType Type) {
+  return Type.getNonReferenceType()->isConstantArrayType() ||
+         isStdClass(Type, "array");
+}
+
+static ArrayRef<TemplateArgument> templateArgumentsOf(QualType Type) {
+  const auto *Instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      Type.getNonReferenceType()->getAsCXXRecordDecl());
+  return Instance ? Instance->getTemplateArgs().asArray()
+                  : ArrayRef<TemplateArgument>();
+}
+
+static bool hasRank(QualType Type) {
+  return isArrayHandle(Type) || isRuntimeClass(Type, "Scratch");
+}
+
+QualType elementTypeOf(QualType Type) {
+  Type = Type.getNonReferenceType();
+  if (const ArrayType *Array = Type->getAsArrayTypeUnsafe())
+    return Array->getElementType();
+  if (Type->isPointerType())
+    return Type->getPointeeType();
+  if (hasRank(Type) || isSequenceHandle(Type) || isFixedArray(Type))
+    if (const auto Arguments = templateArgumentsOf(Type); !Arguments.empty())
+      return Arguments[0].getAsType();
+  return {};
+}
+
+unsigned rankOf(QualType Type) {
+  return hasRank(Type)
+             ? templateArgumentsOf(Type)[1].getAsIntegral().getZExtValue()
+             : 1;
+}
+
+bool holdsAddress(QualType Type) {
+  const clang::Type *Base = Type->getBaseElementTypeUnsafe();
+  if (Base->isPointerType() || Base->isReferenceType())
+    return true;
+  const CXXRecordDecl *Class = Base->getAsCXXRecordDecl();
+  if (!Class || !(Class = Class->getDefinition()))
+    return false;
+  return llvm::any_of(
+             Class->fields(),
+             [](const FieldDecl *F) { return holdsAddress(F->getType()); }) ||
+         llvm::any_of(Class->bases(), [](const CXXBaseSpecifier &B) {
+           return holdsAddress(B.getType());
+         });
+}
+
+const FunctionDecl *patternOf(const FunctionDecl *Function) {
+  const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern();
+  if (!Pattern)
+    Pattern = Function;
+  const FunctionDecl *Definition = Pattern->getDefinition();
+  return Definition ? Definition : Pattern;
+}
+
+const FunctionDecl *enclosingFunction(const Decl *D) {
+  return dyn_cast_or_null<FunctionDecl>(D->getParentFunctionOrMethod());
+}
+
+const Expr *strip(const Expr *E) {
+  for (const Expr *Before = nullptr; E != Before;) {
+    Before = E;
+    E = E->IgnoreImplicit()->IgnoreParens();
+    if (const auto *Copy = dyn_cast<CXXConstructExpr>(E);
+        Copy && Copy->getConstructor()->isCopyOrMoveConstructor() &&
+        !isa<CXXTemporaryObjectExpr>(Copy))
+      E = Copy->getArg(0);
+  }
+  return E;
+}
+
+const ValueDecl *namedVariable(const Expr *E) {
+  const auto *Name = dyn_cast<DeclRefExpr>(strip(E));
+  return Name && isa<VarDecl, BindingDecl>(Name->getDecl()) ? Name->getDecl()
+                                                            : nullptr;
+}
+
+bool isSameExpression(const Expr *A, const Expr *B, const ASTContext &AST) {
+  A = strip(A);
+  B = strip(B);
+  if (const Subscript First = subscriptOf(A), Second = subscriptOf(B);
+      First && Second)
+    return isSameExpression(First.Base, Second.Base, AST) &&
+           llvm::equal(First.Indices, Second.Indices,
+                       [&](const Expr *X, const Expr *Y) {
+                         const auto Value = constantValue(X, AST);
+                         return (Value && Value == constantValue(Y, AST)) ||
+                                isSameExpression(X, Y, AST);
+                       });
+  if (A->getStmtClass() != B->getStmtClass())
+    return false;
+  if (const auto *Name = dyn_cast<DeclRefExpr>(A))
+    return declaresSameEntity(Name->getDecl(), cast<DeclRefExpr>(B)->getDecl());
+  if (isa<CXXThisExpr>(A))
+    return true;
+  if (const auto *Member = dyn_cast<MemberExpr>(A)) {
+    const auto *Other = cast<MemberExpr>(B);
+    return Member->getMemberDecl() == Other->getMemberDecl() &&
+           isSameExpression(Member->getBase(), Other->getBase(), AST);
+  }
+  llvm::FoldingSetNodeID First;
+  llvm::FoldingSetNodeID Second;
+  A->Profile(First, AST, /*Canonical=*/true);
+  B->Profile(Second, AST, /*Canonical=*/true);
+  return First == Second;
+}
+
+std::optional<std::int64_t> constantValue(const Expr *E,
+                                          const ASTContext &AST) {
+  Expr::EvalResult Result;
+  if (E->isValueDependent() || !E->getType()->isIntegralOrEnumerationType() ||
+      !E->EvaluateAsInt(Result, AST))
+    return std::nullopt;
+  return Result.Val.getInt().tryExtValue();
+}
+
+bool isCompileTimeConstant(const ValueDecl *D) {
+  const auto *Variable = dyn_cast<VarDecl>(D);
+  if (!Variable || isa<ParmVarDecl>(Variable) ||
+      Variable->getType()->isReferenceType())
+    return false;
+  if (Variable->isConstexpr())
+    return true;
+  const Expr *Init = Variable->getAnyInitializer();
+  if (!Init || Init->isValueDependent() ||
+      !Variable->getType()->isIntegralOrEnumerationType() ||
+      !Variable->isUsableInConstantExpressions(D->getASTContext()))
+    return false;
+  // Compilers disagree on `array.size()` through a reference and its like.
+  bool IsPortable = true;
+  forEachStmt(Init, [&](const Stmt *S) {
+    if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+      IsPortable &= !Name->getDecl()->getType()->isReferenceType();
+    IsPortable &= !isa<CXXThisExpr>(S);
+    return !isa<UnaryExprOrTypeTraitExpr>(S);
+  });
+  return IsPortable;
+}
+
+Operation operationOf(const Stmt *S) {
+  if (const auto *Binary = dyn_cast_or_null<BinaryOperator>(S))
+    return {BinaryOperator::getOverloadedOperator(Binary->getOpcode()),
+            Binary->getLHS(), Binary->getRHS()};
+  if (const auto *Unary = dyn_cast_or_null<UnaryOperator>(S))
+    return {UnaryOperator::getOverloadedOperator(Unary->getOpcode()),
+            Unary->getSubExpr()};
+  if (const auto *Ordered = dyn_cast_or_null<CXXRewrittenBinaryOperator>(S))
+    return {BinaryOperator::getOverloadedOperator(Ordered->getOperator()),
+            Ordered->getLHS(), Ordered->getRHS()};
+  const auto *Call = dyn_cast_or_null<CXXOperatorCallExpr>(S);
+  if (!Call || Call->getOperator() == OO_Call ||
+      Call->getOperator() == OO_Subscript)
+    return {};
+  Operation Found{Call->getOperator(), Call->getArg(0)};
+  if (Call->getNumArgs() == 2 && !Found.isIncrement())
+    Found.Right = Call->getArg(1);
+  return Found;
+}
+
+Subscript subscriptOf(const Stmt *S) {
+  if (const auto *Builtin = dyn_cast_or_null<ArraySubscriptExpr>(S))
+    return {Builtin->getBase(), {Builtin->getIdx()}};
+  const auto *Call = dyn_cast_or_null<CXXOperatorCallExpr>(S);
+  if (!Call ||
+      (Call->getOperator() != OO_Call && Call->getOperator() != OO_Subscript) ||
+      elementTypeOf(strip(Call->getArg(0))->getType()).isNull())
+    return {};
+  Subscript Found{Call->getArg(0), {}};
+  llvm::append_range(Found.Indices, llvm::drop_begin(Call->arguments()));
+  return Found;
+}
+
+StringRef standardCallee(const Stmt *S) {
+  const auto *Call = dyn_cast_or_null<CallExpr>(S);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  return Callee && !isa<CXXMethodDecl>(Callee) &&
+                 originOf(Callee) == Origin::Standard
+             ? identifierOf(Callee)
+             : "";
+}
+
+CallParts partsOf(const CallExpr *Call) {
+  const ArrayRef<const Expr *> All(Call->getArgs(), Call->getNumArgs());
+  if (const auto *Member = dyn_cast<CXXMemberCallExpr>(Call))
+    return {Member->getImplicitObjectArgument(), All};
+  if (isa<CXXOperatorCallExpr>(Call) &&
+      isa_and_nonnull<CXXMethodDecl>(Call->getDirectCallee()))
+    return {All.front(), All.drop_front()};
+  return {nullptr, All};
+}
+
+const ParmVarDecl *parameterFor(const Stmt *Call, const Stmt *Argument) {
+  const FunctionDecl *Callee = nullptr;
+  ArrayRef<const Expr *> Arguments;
+  if (const auto *Plain = dyn_cast_or_null<CallExpr>(Call)) {
+    Callee = Plain->getDirectCallee();
+    Arguments = partsOf(Plain).Arguments;
+  } else if (const auto *Construct = dyn_cast_or_null<CXXConstructExpr>(Call)) {
+    Callee = Construct->getConstructor();
+    Arguments = {Construct->getArgs(), Construct->getNumArgs()};
+  }
+  const size_t Index = llvm::find(Arguments, Argument) - Arguments.begin();
+  if (!Callee || Index == Arguments.size() || Index >= Callee->getNumParams())
+    return nullptr;
+  const FunctionDecl *Definition = Callee->getDefinition();
+  return (Definition ? Definition : Callee)->getParamDecl(Index);
+}
+
+SmallVector<const Stmt *> childrenOf(const Stmt *S) {
+  SmallVector<const Stmt *> Children;
+  if (const auto *Attributed = dyn_cast<AttributedStmt>(S))
+    for (const Attr *A : Attributed->getAttrs())
+      if (const auto *Annotation = dyn_cast<AnnotateAttr>(A))
+        llvm::append_range(Children, Annotation->args());
+  llvm::append_range(Children, S->children());
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
+    if (const FunctionTemplateDecl *Generic =
+            Lambda->getDependentCallOperator();
+        Generic && !Generic->specializations().empty()) {
+      Children.pop_back();
+      for (const FunctionDecl *Instance : Generic->specializations())
+        Children.push_back(Instance->getBody());
+    }
+  llvm::erase(Children, nullptr);
+  return Children;
+}
+
+void forEachStmt(const Stmt *Root,
+                 llvm::function_ref<bool(const Stmt *)> Visit) {
+  if (Root && Visit(Root))
+    for (const Stmt *Child : childrenOf(Root))
+      forEachStmt(Child, Visit);
+}
+
+bool mentions(const Stmt *E, const ValueDecl *D) {
+  bool Found = false;
+  forEachStmt(E, [&](const Stmt *S) {
+    const auto *Name = dyn_cast<DeclRefExpr>(S);
+    Found |= Name && Name->getDecl() == D;
+    return !Found;
+  });
+  return Found;
+}
+
+Parents::Parents(const Stmt *Root) {
+  forEachStmt(Root, [&](const Stmt *S) {
+    for (const Stmt *Child : childrenOf(S))
+      Map[Child] = S;
+    return true;
+  });
+}
+
+static bool isWrapper(const Stmt *S) {
+  if (const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(S))
+    return llvm::is_contained({CK_NoOp, CK_ArrayToPointerDecay,
+                               CK_DerivedToBase, CK_UncheckedDerivedToBase},
+                              Cast->getCastKind());
+  return isa_and_nonnull<ParenExpr, FullExpr, CXXBindTemporaryExpr>(S);
+}
+
+const Expr *Parents::withWrappers(const Expr *E) const {
+  while (isWrapper(of(E)))
+    E = cast<Expr>(of(E));
+  return E;
+}
+
+const Stmt *Parents::strippedUser(const Expr *E) const {
+  const Stmt *User = of(E);
+  while (isa_and_nonnull<Expr>(User) && strip(cast<Expr>(User)) == strip(E))
+    User = of(User);
+  return User;
+}
+
+bool Parents::isDiscarded(const Expr *E) const {
+  E = withWrappers(E);
+  const Stmt *User = of(E);
+  if (const auto *Cast = dyn_cast_or_null<CastExpr>(User))
+    return Cast->getCastKind() == CK_ToVoid;
+  if (const Operation Op = operationOf(User); Op.Kind == OO_Comma)
+    return Op.Left == E || isDiscarded(cast<Expr>(User));
+  if (const auto *Select = dyn_cast_or_null<ConditionalOperator>(User))
+    return Select->getCond() != E && isDiscarded(Select);
+  if (const auto *If = dyn_cast_or_null<IfStmt>(User))
+    return If->getCond() != E;
+  if (const auto *For = dyn_cast_or_null<ForStmt>(User))
+    return For->getCond() != E;
+  if (const auto *While = dyn_cast_or_null<WhileStmt>(User))
+    return While->getCond() != E;
+  if (const auto *Do = dyn_cast_or_null<DoStmt>(User))
+    return Do->getCond() != E;
+  return !isa_and_nonnull<Expr, DeclStmt, ReturnStmt, SwitchStmt>(User);
+}
+
+const VarDecl *Parents::boundReference(const Expr *E) const {
+  E = withWrappers(E);
+  if (const auto *Declaration = dyn_cast_or_null<DeclStmt>(of(E)))
+    for (const Decl *D : Declaration->decls())
+      if (const auto *Variable = dyn_cast<VarDecl>(D);
+          Variable && Variable->getInit() == E &&
+          Variable->getType()->isReferenceType())
+        return Variable;
+  return nullptr;
+}
+
+} // namespace weft

@@ -1,0 +1,26 @@
+//===- StandardLibrary.cpp - What a GPU can use of the standard library ---===//
+
+#include "Frontend/StandardLibrary.h"
+#include "Frontend/Queries.h"
+
+using namespace clang;
+
+namespace weft {
+
+StandardSupport standardSupport(const FunctionDecl *Function) {
+  static const llvm::StringMap<StandardSupport> Table = {
+#define WEFT_ALLOWED(Name) {#Name, StandardSupport::Allowed},
+#define WEFT_REDIRECTED(Name) {#Name, StandardSupport::Redirected},
+#include "Frontend/StandardLibrary.def"
+  };
+  // Overloads for library classes, such as std::abs(std::complex), are others.
+  const bool TakesClass =
+      llvm::any_of(Function->parameters(), [](const ParmVarDecl *P) {
+        return P->getType().getNonReferenceType()->isRecordType();
+      });
+  return isa<CXXMethodDecl>(Function) || TakesClass
+             ? StandardSupport::Unknown
+             : Table.lookup(identifierOf(Function));
+}
+
+} // namespace weft

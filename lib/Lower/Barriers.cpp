@@ -1,0 +1,254 @@
+//===- Barriers.cpp - Ordering a group's accesses to shared memory --------===//
+//
+// A forward pass over the structured code that tracks the accesses made since
+// the last barrier. Any two pieces of memory from outside the kernel may be the
+// same; shared variables are all distinct.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Lower/Barriers.h"
+#include "llvm/ADT/STLExtras.h"
+#include <fmt/format.h>
+
+namespace weft {
+namespace {
+
+struct Touch {
+  const Variable *Of;
+  bool Writes;
+  bool IsByLeader;
+
+  bool operator==(const Touch &) const = default;
+};
+
+using Touches = std::vector<Touch>;
+
+bool merge(Touches &Into, const Touches &From) {
+  const size_t Before = Into.size();
+  for (const Touch &T : From)
+    if (!llvm::is_contained(Into, T))
+      Into.push_back(T);
+  return Into.size() != Before;
+}
+
+Touches touchesOf(const Effects &Done, bool IsByLeader) {
+  Touches Found;
+  for (const Variable *V : Done.Writes)
+    if (V->isShared())
+      Found.push_back({V, true, IsByLeader});
+  for (const Variable *V : Done.Reads)
+    if (V->isShared())
+      Found.push_back({V, false, IsByLeader});
+  return Found;
+}
+
+/// The stores that give a declaration's shared variables their first values.
+Touches initialStoresOf(const Node &N) {
+  Touches Found;
+  for (const Variable *V : N.Declared)
+    if (V->isShared() && V->HasInitialValue)
+      Found.push_back({V, true, !V->StartsAsZero});
+  return Found;
+}
+
+/// Why \p Next must wait for \p Earlier; empty if it need not.
+std::string conflict(const Touches &Earlier, const Touches &Next) {
+  std::string Reason;
+  for (const Touch &B : Next)
+    for (const Touch &A : Earlier) {
+      const bool IsSame = A.Of->overlaps(*B.Of);
+      const bool MayAlias = A.Of->Kind == VariableKind::Memory &&
+                            B.Of->Kind == VariableKind::Memory;
+      if (!(A.Writes || B.Writes) || (A.IsByLeader && B.IsByLeader) ||
+          !(IsSame || MayAlias))
+        continue;
+      const char *Now = B.Writes ? "written" : "read";
+      const char *Before = A.Writes ? "write" : "read";
+      if (IsSame)
+        return fmt::format("'{}' is {} after a {}", B.Of->Name, Now, Before);
+      Reason = fmt::format("'{}' is {} after a {} of '{}', which may overlap it",
+                           B.Of->Name, Now, Before, A.Of->Name);
+    }
+  return Reason;
+}
+
+/// True if every member runs all of \p N and changes nothing shared.
+bool isReplicated(const Node &N) {
+  return !N.anyNode([](const Node &Part) {
+    return Part.RunBy != Guard::None || Part.Annotation ||
+           Part.Kind == NodeKind::Call || !initialStoresOf(Part).empty();
+  });
+}
+
+class BarrierPlacer {
+public:
+  explicit BarrierPlacer(DiagnosticSink &Sink) : Sink(Sink) {}
+
+  void placeIn(Node &Body, const Touches &OnEntry = {}) {
+    if (Body.Runs == Level::Lane)
+      return;
+    Everything = touchesOf(Body.allEffects(), false);
+    Touches Pending = OnEntry;
+    flow(Body, Pending);
+  }
+
+private:
+  /// The statement that starts with \p N is the tidier place for its barrier.
+  static Node &hostOf(Node &N) {
+    Node *Above = N.Parent;
+    const bool StartsStatement =
+        N.isExpression() && !Above->isExpression() && Above->Text &&
+        Above->As != Role::Init && Above->As != Role::Condition &&
+        Above->Kind != NodeKind::SerialLoop && Above->Children[0].get() == &N;
+    return StartsStatement ? *Above : N;
+  }
+
+  void order(Node &N, const Touches &Next, Touches &Pending) {
+    Node &Host = hostOf(N);
+    if (Host.BarrierReason.empty())
+      Host.BarrierReason = conflict(Pending, Next);
+    if (Host.BarrierReason.empty())
+      return;
+    Pending.clear();
+    if (!Host.Text)
+      Sink.report({Diag::EditInMacro, Host.Loc, {"this needs a barrier before it"}});
+  }
+
+  void step(Node &N, const Touches &Next, Touches &Pending) {
+    order(N, Next, Pending);
+    merge(Pending, Next);
+  }
+
+  void flow(Node &N, Touches &Pending) {
+    const bool IsInHeader = N.As == Role::Init || N.As == Role::Condition;
+    const bool HasLabel = N.anyNode([](const Node &Part) {
+      return Part.Kind == NodeKind::Label;
+    });
+    if (N.RunBy == Guard::Leader || N.Annotation ||
+        (isReplicated(N) && N.Parent && (!HasLabel || !N.hasOutsideJump()) &&
+         (N.isExpression() || (N.Text && !IsInHeader)))) {
+      step(N, touchesOf(N.allEffects(), N.RunBy == Guard::Leader), Pending);
+      if (N.hasOutsideJump())
+        merge(Jumped, Pending);
+      return;
+    }
+    if (N.isExpression())
+      return flowExpression(N, Pending);
+
+    switch (N.Kind) {
+    case NodeKind::SerialLoop:
+      return flowLoop(N, Pending);
+    case NodeKind::If:
+    case NodeKind::Switch:
+      return flowBranches(N, Pending);
+    case NodeKind::Label:
+      merge(Pending, Everything);
+      break;
+    default:
+      // A constructor's reads, and the first values of shared variables.
+      if (Touches Own = touchesOf(N.Own, false);
+          merge(Own, initialStoresOf(N)) || !Own.empty())
+        if (N.Text && !IsInHeader && N.Kind != NodeKind::Evaluate)
+          order(N, Own, Pending);
+    }
+    for (const auto &Child : N.Children)
+      flow(*Child, Pending);
+    merge(Pending, touchesOf(N.Own, false));
+    merge(Pending, initialStoresOf(N));
+    if (N.Kind >= NodeKind::Break && N.Kind <= NodeKind::Return)
+      merge(Jumped, Pending);
+  }
+
+  void flowExpression(Node &N, Touches &Pending) {
+    const Touches All = touchesOf(N.allEffects(), false);
+    order(N, All, Pending);
+    // Operands may be skipped, so their barriers count for nothing afterwards.
+    Touches Inside;
+    for (const auto &Child : N.Children) {
+      Touches Path = Inside;
+      flow(*Child, Path);
+      merge(Inside, Path);
+    }
+    merge(Pending, All);
+
+    // Nothing can be placed between a call and the expression around it.
+    const bool StandsAlone = N.Parent->Kind == NodeKind::Evaluate && Inside.empty();
+    for (Function *Callee : N.Callees)
+      Callee->IsFenced |= !StandsAlone && !All.empty();
+  }
+
+  void flowBranches(Node &N, Touches &Pending) {
+    Touches After;
+    for (const auto &Child : N.Children) {
+      if (Child->As != Role::Body) {
+        flow(*Child, Pending);
+        continue;
+      }
+      Touches Branch = Pending;
+      flow(*Child, Branch);
+      merge(After, Branch);
+    }
+    merge(Pending, After);
+    if (N.Kind == NodeKind::Switch)
+      merge(Pending, Jumped);
+  }
+
+  void flowLoop(Node &N, Touches &Pending) {
+    // A range-for reads its element where no barrier can go.
+    const Touches Element = touchesOf(N.Own, false);
+    order(N, Element, Pending);
+    for (const auto &Child : N.Children)
+      if (Child->As == Role::Init)
+        flow(*Child, Pending);
+
+    Touches Outer = std::exchange(Jumped, {});
+    Touches Exits;
+    Touches Current;
+    do {
+      Current = Pending;
+      for (const auto &Child : N.Children) {
+        if (Child->As == Role::Body)
+          merge(Current, Element);
+        if (Child->As != Role::Init)
+          flow(*Child, Current);
+        if (Child->As == Role::Body) {
+          merge(Current, Jumped);
+          Child->EndsWithBarrier |= !conflict(Current, Element).empty();
+        }
+        if (Child->As != Role::Step)
+          merge(Exits, Current);
+      }
+    } while (merge(Pending, Current));
+    merge(Pending, Exits);
+    Jumped = std::move(Outer);
+  }
+
+  DiagnosticSink &Sink;
+  /// All accesses of the region: what may be pending at a label.
+  Touches Everything;
+  /// What was pending at the jumps in the current loop.
+  Touches Jumped;
+};
+
+} // namespace
+
+void placeBarriers(Program &P, DiagnosticSink &Sink) {
+  for (const Loop &Annotated : P.Loops)
+    BarrierPlacer(Sink).placeIn(Annotated.body());
+
+  std::map<const Node *, Touches> ParameterStores;
+  std::set<const Node *> HoldShared;
+  for (const Variable &V : P.Variables)
+    if (V.Kind == VariableKind::Local && V.isShared()) {
+      HoldShared.insert(&V.Region->root());
+      if (!V.Region->Annotation && V.Scope.Begin == V.Region->Text.Begin + 1)
+        ParameterStores[V.Region].push_back({&V, true, true});
+    }
+  for (Function &F : P.Functions) {
+    BarrierPlacer(Sink).placeIn(*F.Body, ParameterStores[F.Body.get()]);
+    // Functions that do not call each other reuse the same shared memory.
+    F.IsFenced |= HoldShared.contains(F.Body.get());
+  }
+}
+
+} // namespace weft

@@ -1,0 +1,177 @@
+//===- Capture.h - What moved code takes from its surroundings ------------===//
+//
+// A kernel's body, and on a GPU a lambda that it calls, move into a local
+// struct, where the enclosing function's variables are out of reach.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef WEFT_MODEL_CAPTURE_H
+#define WEFT_MODEL_CAPTURE_H
+
+#include "Support/Span.h"
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace weft {
+
+/// What a kernel does beneath one member of a capture; see `use` in the runtime.
+struct Use {
+  bool Reads = false;
+  bool Writes = false;
+  bool CopiesBack = false;
+};
+
+/// By dotted member path; the empty path is the capture itself.
+using UseMap = std::map<std::string, Use>;
+
+enum class AccessMode { Read, Write, Update };
+
+/// One mention of an array in a kernel's text.
+struct Access {
+  enum class Shape {
+    /// `size()` or `extent(0)`.
+    Size,
+    /// Any other question about its shape.
+    Layout,
+    Element,
+    /// Passed on, aliased, or in code that no instantiation runs.
+    Other,
+  };
+  Shape What = Shape::Other;
+  AccessMode Mode = AccessMode::Read;
+  /// The element's index minus the counter, if that is a constant.
+  std::optional<std::int64_t> Offset;
+  bool IsUnconditional = false;
+  /// A read whose result is used as a value, not bound to a reference.
+  bool IsPlainLoad = false;
+  Location Loc;
+};
+
+enum class Passing { Value, InMemory, Unused, Staged, Indexed };
+
+struct Capture {
+  /// Its name in the moved code.
+  std::string Name;
+  /// How the surrounding code names it.
+  std::string Source;
+  Location Loc;
+  bool IsPack = false;
+  /// False if only a discarded `if constexpr` branch names it.
+  bool IsUsed = false;
+  /// It may hold an array or be aliased by another capture.
+  bool IsAggregate = false;
+  /// It may hold a pointer, a reference or a handle.
+  bool HoldsAddress = false;
+  /// It is a standard container that the kernel copies.
+  bool CopiesElements = false;
+  /// Closures: a reference, not a copy.
+  bool ByReference = false;
+  /// Closures: the initialiser of an init-capture.
+  Span Init;
+  UseMap Uses;
+
+  // True only if true in every instantiation.
+  bool IsLinear = true;
+  bool IsArrayOfNumbers = true;
+  bool KnowsItsSize = true;
+  std::vector<Access> Accesses;
+
+  // Set by lowering.
+  Passing How = Passing::Value;
+  AccessMode StagedMode = AccessMode::Read;
+  std::string NotStagedBecause;
+
+  bool copiesBack() const {
+    for (const auto &[Path, U] : Uses)
+      if (U.CopiesBack)
+        return true;
+    return false;
+  }
+};
+
+/// A compile-time constant of the enclosing function, which is declared again.
+struct LocalConstant {
+  std::string Name;
+  bool IsScalar = true;
+};
+
+/// The name of the capture that holds `*this`, and of the pointer to it.
+inline constexpr const char *SelfName = "weft_self";
+inline constexpr const char *ThisName = "weft_this";
+
+struct Environment {
+  std::vector<Capture> Captures;
+  std::vector<LocalConstant> Constants;
+  /// Data members that macros name, which get a reference of their own.
+  std::set<std::string> MemberAliases;
+  /// Outside variables x of which the code asks `decltype(x)`.
+  std::set<std::string> TypeQueries;
+
+  Capture *find(const std::string &Name) {
+    for (Capture &C : Captures)
+      if (C.Name == Name)
+        return &C;
+    return nullptr;
+  }
+};
+
+/// What tells a kernel or type from all others, in terms that nvcc can name.
+struct Key {
+  unsigned Tag = 0;
+  struct Argument {
+    std::string Spelling;
+    bool IsValue = false;
+    bool IsPack = false;
+  };
+  std::vector<Argument> Arguments;
+};
+
+/// A lambda in host code that a kernel calls or holds.
+struct Closure {
+  Location Loc;
+  Span Text;
+  Span Introducer;
+  Span Body;
+  Environment Outside;
+  Key Identity;
+  /// False if it only needs a key.
+  bool RunsInKernel = false;
+  bool IsInFunction = true;
+  bool IsInMacroArgument = false;
+  bool IsConstexpr = false;
+};
+
+/// Members that are added at the end of a user's class.
+struct ClassAddition {
+  /// Just before the closing brace.
+  Span Where;
+  std::optional<Key> Identity;
+
+  struct Member {
+    std::string Name;
+    bool IsReference = false;
+  };
+  struct Base {
+    std::string Type;
+    bool IsPack = false;
+    bool NeedsTypename = false;
+  };
+  bool ListsMembers = false;
+  std::vector<Base> Bases;
+  std::vector<Member> Members;
+};
+
+/// The device copy of a constant that is initialised at run time.
+struct Mirror {
+  std::string Name;
+  std::string Variable;
+  std::uint64_t Bytes = 0;
+  std::uint64_t Alignment = 1;
+};
+
+} // namespace weft
+
+#endif

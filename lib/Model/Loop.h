@@ -1,0 +1,204 @@
+//===- Loop.h - Annotated loops and kernels -------------------------------===//
+
+#ifndef WEFT_MODEL_LOOP_H
+#define WEFT_MODEL_LOOP_H
+
+#include "Model/Capture.h"
+#include "Model/Code.h"
+#include "llvm/ADT/StringRef.h"
+#include <set>
+
+namespace weft {
+
+enum class LoopKind { Parallel, Teams, Single, Threads, Lanes, Spmd };
+
+llvm::StringRef nameOf(LoopKind Kind);
+
+inline bool isKernel(LoopKind Kind) { return Kind <= LoopKind::Single; }
+
+/// With the counter on the left.
+enum class Compare { Less, LessEqual, Greater, GreaterEqual, NotEqual };
+
+/// One loop of a nest.
+struct Axis {
+  /// The counter's name; made up for a range-for.
+  std::string Counter;
+  /// The counter's declaration; for a range-for, the element's.
+  Span Declaration;
+  Compare Test = Compare::Less;
+  Span Bound;
+  /// None for a step of one.
+  Span Step;
+  bool Subtracts = false;
+  /// A range-for's range, and its made-up name.
+  Span Range;
+  std::string RangeName;
+
+  bool stepsByOne() const { return !Step && !Subtracts; }
+};
+
+enum class ReducerOp {
+  Sum,
+  Prod,
+  Min,
+  Max,
+  LogicalAnd,
+  LogicalOr,
+  BitAnd,
+  BitOr,
+  BitXor,
+  Custom,
+};
+
+/// The attribute's name, such as "land".
+llvm::StringRef nameOf(ReducerOp Op);
+
+/// The runtime's descriptor; see docs/runtime-interface.md.
+enum class ReducerForm { Value, Exact, Location, Scan, Bins, Copies };
+
+/// One object that a reducer names.
+struct ReducedObject {
+  Span Text;
+  Location Loc;
+  /// An Array element: the array and the indices.
+  Span Array;
+  std::vector<Span> Indices;
+  /// Its mentions in the body that are not just its name; see Parameter.
+  std::set<Span> Mentions;
+  /// The name of its private value in the body.
+  std::string Parameter;
+  Variable *Partial = nullptr;
+  /// Inner loops: what receives the result.
+  VariableSet Destinations;
+  /// The same object in the reducer of the enclosing loop.
+  const ReducedObject *Outer = nullptr;
+
+  // Set by lowering.
+  /// The destination is shared, so only the leader stores the result.
+  bool IsStoredByLeader = false;
+};
+
+struct Reducer {
+  ReducerOp Op = ReducerOp::Sum;
+  ReducerForm Form = ReducerForm::Value;
+  Location Loc;
+  /// The value, then its locations.
+  std::vector<ReducedObject> Objects;
+  /// The user's reducer object, and what its methods reach.
+  Span Custom;
+  UseMap CustomUses;
+  bool SkipsNan = false;
+  bool KeepsLastTie = false;
+  /// The assignments that take a new extreme.
+  std::set<Span> Hits;
+  /// A custom scan whose updates are written out, and so read its value.
+  bool ReadsItself = false;
+  /// The reducer of the enclosing loop that names the same objects.
+  const Reducer *Outer = nullptr;
+
+  bool isPerElement() const {
+    return Form == ReducerForm::Bins || Form == ReducerForm::Copies;
+  }
+};
+
+/// The part of a scan's body that computes its terms.
+struct ScanSlice {
+  /// The nodes that the term needs whole, and those it needs a part of.
+  std::set<const Node *> Whole;
+  std::set<const Node *> Partly;
+  /// Stores that the term depends on. It runs them, and the body does not.
+  std::set<const Node *> Moved;
+};
+
+/// What a loop's body holds; see `LoopTraits` in the runtime.
+struct LoopTraits {
+  /// Why the body cannot stand in a SIMD loop; empty if it can.
+  std::string NotSimdBecause;
+  /// Estimated operations in an iteration; none if there is no bound.
+  std::optional<unsigned> Cost = 0;
+  bool Prints = false;
+  bool TakesTokens = false;
+  /// It orders memory, so its accesses must stay where they are.
+  bool Synchronizes = false;
+  bool HasThreads = false;
+  bool HasLanes = false;
+  bool HasSpmd = false;
+  bool HasScratch = false;
+  bool ScanIsConditional = false;
+  unsigned RegisterRows = 0;
+};
+
+struct Loop {
+  LoopKind Kind = LoopKind::Parallel;
+  Location Loc;
+  /// From the attributes to the end of the body.
+  Span Text;
+  std::vector<Axis> Axes;
+  std::vector<Reducer> Reducers;
+  bool IsDynamic = false;
+  Span Chunk;
+  /// A `continue` in the body ends an iteration.
+  bool HasContinue = false;
+  /// The greatest trip count that is a constant; 0 if none is.
+  std::uint64_t ConstantTrips = 0;
+  /// The Annotated node.
+  Node *Tree = nullptr;
+  LoopTraits Traits;
+
+  // Set by lowering.
+  ScanSlice Slice;
+
+  Node &body() const { return *Tree->Children.back(); }
+  bool hasScan() const;
+};
+
+/// An expression in a kernel that the host can evaluate before the launch.
+struct HostExpression {
+  /// The kernel's own constants that it needs: a type and a declarator each.
+  std::vector<std::pair<Span, Span>> Declarations;
+  std::vector<Span> Values;
+};
+
+struct ScratchArray {
+  Location Loc;
+  unsigned Line = 0;
+  std::string Name;
+  const Node *Region = nullptr;
+  std::uint64_t ElementBytes = 0;
+  std::uint64_t Alignment = 1;
+  HostExpression Extents;
+};
+
+/// A guess at an inner loop's trip count.
+struct TripEstimate {
+  const Loop *Inner = nullptr;
+  /// The product, over each three values, of (bound - first) / step.
+  HostExpression Bounds;
+  /// Or the size of this array, shared out among the kernel's iterations.
+  Span Array;
+};
+
+struct Kernel {
+  Loop *Root = nullptr;
+  std::unique_ptr<Node> Tree;
+  std::string Name;
+  std::string FileName;
+  unsigned Line = 0;
+  Span Queue;
+  Span TeamSize;
+  Span Lanes;
+  bool IsHost = false;
+  bool IsPortable = true;
+  bool IsInHostLoop = false;
+  Key Identity;
+  Environment Outside;
+  std::vector<ScratchArray> Scratch;
+  std::vector<TripEstimate> Trips;
+
+  // Set by lowering.
+  MemoryNeeds Memory;
+};
+
+} // namespace weft
+
+#endif

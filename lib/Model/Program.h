@@ -1,0 +1,78 @@
+//===- Program.h - All that weftc knows about a source file ---------------===//
+
+#ifndef WEFT_MODEL_PROGRAM_H
+#define WEFT_MODEL_PROGRAM_H
+
+#include "Model/Loop.h"
+#include "Model/Source.h"
+#include "Model/Target.h"
+#include <deque>
+
+namespace weft {
+
+/// A `[[weft::atomic]]` statement.
+struct AtomicStatement {
+  enum class Form {
+    /// The statement's own operator works on the target.
+    Operator,
+    Load,
+    /// `x = Method(x, Operand)`, or `x = x Method Operand`.
+    Call,
+    Compound,
+  };
+  Form How = Form::Operator;
+  bool IsResultUsed = false;
+  Span Attributes;
+  Span Expression;
+  Span Object;
+  Span Scope;
+  std::string Method;
+  Span Operand;
+};
+
+/// Deques, because the parts point at each other.
+struct Program {
+  Target For;
+  /// Indexed by FileId - 1. The first is the main file.
+  std::deque<SourceFile> Files;
+  /// Every file that was read.
+  std::vector<std::string> Dependencies;
+
+  std::deque<Kernel> Kernels;
+  /// The kernels' own loops, and all inner ones that a kernel reaches.
+  std::deque<Loop> Loops;
+  std::deque<Function> Functions;
+  std::deque<Variable> Variables;
+
+  /// By their attributes.
+  std::map<Span, AtomicStatement> Atomics;
+  std::deque<Closure> Closures;
+  std::deque<ClassAddition> Classes;
+  std::vector<Mirror> Mirrors;
+  std::set<Rewrite> Rewrites;
+  /// The user's global names that only the GPU headers declare too.
+  std::set<std::string> ClashingNames;
+
+  const SourceFile &file(FileId Id) const { return Files[Id - 1]; }
+  llvm::StringRef text(Span S) const {
+    return file(S.File).Text.slice(S.Begin, S.End);
+  }
+  /// The file name and line of the start of \p S.
+  LineMark lineOf(Span S) const;
+
+  /// The user's own name for a capture.
+  std::string sourceNameOf(const Kernel &K, const Capture &C) const;
+
+  /// Visits the trees of all kernels and functions.
+  void forEachNode(llvm::function_ref<void(Node &)> Visit);
+
+private:
+  mutable std::map<FileId, std::vector<unsigned>> LineEnds;
+};
+
+/// Visits \p Root's nodes and, once each, those of the functions it calls.
+void forEachReachedNode(Node &Root, llvm::function_ref<void(Node &)> Visit);
+
+} // namespace weft
+
+#endif

@@ -1,0 +1,83 @@
+//===- Source.h - The user's files, and small rewrites of them ------------===//
+
+#ifndef WEFT_MODEL_SOURCE_H
+#define WEFT_MODEL_SOURCE_H
+
+#include "Support/Span.h"
+#include "llvm/ADT/StringRef.h"
+#include <string>
+#include <vector>
+
+namespace weft {
+
+/// From Offset on, the text belongs to this line of this file.
+struct LineMark {
+  unsigned Offset = 0;
+  unsigned Line = 1;
+  std::string Name;
+};
+
+/// One inclusion of a file.
+struct SourceFile {
+  llvm::StringRef Text;
+  Location Start;
+  /// The start of the file, then the user's own `#line` directives.
+  std::vector<LineMark> Marks;
+  /// The directive that brought it in; none for the main file and `-include`.
+  Span IncludedBy;
+  /// Its `#pragma once`, and the directives that this pragma made no-ops. They
+  /// must go if the file is copied into the output.
+  std::vector<Span> OnceOnlyDirectives;
+  /// The names in its `#include` lines that were found beside it, each with a
+  /// path that works from anywhere.
+  std::vector<std::pair<Span, std::string>> RelativeIncludes;
+};
+
+enum class RewriteKind {
+  /// Remove an attribute.
+  Erase,
+  /// Use the name in Text instead.
+  Rename,
+  /// Before a function declaration: a kernel calls it.
+  DeviceMarker,
+  /// Before a marked template: host code has other instantiations.
+  HostOnlyInstantiations,
+  /// A `constexpr` variable whose address a kernel needs.
+  Constant,
+  /// The `const` of a table that must become `constexpr`.
+  MakeConstexpr,
+  /// A constant that is initialised at run time; Text names its mirror.
+  Mirrored,
+  /// The name of a standard function, Text, that is wrong on a GPU.
+  PortableFunction,
+  /// The left operand of a comparison of `std::array`s.
+  Elementwise,
+  /// An Array of which host code only reads an element.
+  HostRead,
+  /// `this`, in code that moves into a local struct.
+  This,
+  /// A member that is named without `this->` in such code.
+  ImplicitThis,
+  /// `decltype(x)`, where x may become a reference. Text is x if it is captured.
+  DeclaredType,
+  /// A reproducible sum that is passed to a function, and a term in there.
+  ExactArgument,
+  ExactTerm,
+  /// A kernel in a template with no instantiation: its attributes.
+  NeverInstantiated,
+  /// The line of an annotation in a skipped `#if` branch.
+  SkippedAnnotation,
+};
+
+/// A change that needs nothing but its own span.
+struct Rewrite {
+  RewriteKind Kind;
+  Span Where;
+  std::string Text = {};
+
+  auto operator<=>(const Rewrite &) const = default;
+};
+
+} // namespace weft
+
+#endif
