@@ -5,22 +5,6 @@
 namespace bench {
 namespace {
 
-template <class T> T sum(Array<const T> x) {
-  T total = 0;
-  [[weft::parallel, weft::sum(total)]]
-  for (Index i = 0; i < x.size(); ++i)
-    total += x[i];
-  return total;
-}
-
-template <class T> T reproducible_sum(Array<const T> x) {
-  T total = 0;
-  [[weft::parallel, weft::sum(total), weft::reproducible]]
-  for (Index i = 0; i < x.size(); ++i)
-    total += x[i];
-  return total;
-}
-
 double dot(Array<const double> x, Array<const double> y) {
   double total = 0;
   [[weft::parallel, weft::sum(total)]]
@@ -51,25 +35,6 @@ void histogram(Array<const std::uint8_t> x, Array<unsigned> bins) {
   [[weft::parallel, weft::sum(bins)]]
   for (Index i = 0; i < x.size(); ++i)
     ++bins[x[i]];
-}
-
-/// The small mean keeps the total far from zero, and the rounding of a plain float loop small.
-template <class T> Array<T> terms(Index n) { return random_array<T>(-0.48, 0.52, n); }
-
-void try_sum(Trial &trial) {
-  const Array<float> x = terms<float>(trial.elements());
-  float total = 0;
-  trial.compare(
-      Sum{x.size(), x.device_read(), &total}, [&] { total = sum<float>(x); },
-      value_check(1e-3, total));
-}
-
-template <class T> void try_reproducible_sum(Trial &trial) {
-  const Array<T> x = terms<T>(trial.elements());
-  T total = 0;
-  trial.compare({{"Weft", [&] { return Call([&] { total = reproducible_sum<T>(x); }); }},
-                 {"plain sum", [&] { return Call([&] { total = sum<T>(x); }); }}},
-                value_check(1e-3, total));
 }
 
 void try_dot(Trial &trial, Index n) {
@@ -108,14 +73,11 @@ void try_histogram(Trial &trial) {
 
 using enum Workload::Runs;
 const Workload all[] = {
-    {"sum", streaming, try_sum},
     {"dot", streaming, [](Trial &trial) { try_dot(trial, trial.elements()); }},
     {"count", streaming, try_count},
     {"minloc", streaming, try_minloc},
     {"histogram", streaming, try_histogram},
     {"dot of 4096", single, [](Trial &trial) { try_dot(trial, 4096); }},
-    {"reproducible float sum", streaming, try_reproducible_sum<float>},
-    {"reproducible double sum", streaming, try_reproducible_sum<double>},
 };
 
 } // namespace

@@ -45,7 +45,7 @@ class Row:
 
     def ratios(self) -> dict[str, float]:
         """Weft's time over each peer's."""
-        peers = ("baseline", "OpenMP", "Kokkos", "plain sum", "clang")
+        peers = ("baseline", "OpenMP", "Kokkos", "plain", "clang")
         times = {peer: self.time_of(peer) for peer in peers}
         return {peer: self.microseconds["Weft"] / time for peer, time in times.items() if time}
 
@@ -56,7 +56,7 @@ class Row:
         if self.backend == "build":
             return {"Kokkos": 0.5, "clang": 1.5}
         if name.startswith("reproducible"):
-            return {} if "in cache" in self.workload else {"plain sum": 1.3 if on_gpu else 2}
+            return {} if "in cache" in self.workload else {"plain": 1.3 if on_gpu else 2}
         if name in APPLICATIONS:
             return {"Kokkos": 1 / 1.2}
         if name in TEAM_ALGORITHMS:
