@@ -63,7 +63,8 @@ public:
       if (workers.rank < Traits.register_rows)
         batch<1>(workers.rank, workers.count, body);
     } else {
-      constexpr int most = tuning::inner_batch(Traits);
+      constexpr Level level = std::is_same_v<Members, Warp> ? Level::thread : Level::team;
+      constexpr int most = tuning::inner_batch(Traits, level);
       Index done = 0;
       if constexpr (most > 1) {
         WEFT_UNROLL(1)

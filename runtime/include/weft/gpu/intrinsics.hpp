@@ -88,8 +88,8 @@ WEFT_GPU_INLINE int lane_id() {
   asm("mov.u32 %0, %%laneid;" : "=r"(lane));
   return lane;
 }
-/// Hides that two tests are related. nvcc would give each outcome its own copy of the code between
-/// them, and a shuffle whose lanes run different copies is many times slower.
+/// Hides where a value came from. nvcc may give each outcome of two related tests its own copy of
+/// the code between them, and a shuffle whose lanes run different copies is many times slower.
 WEFT_GPU_INLINE int opaque(int value) {
   asm volatile("" : "+r"(value));
   return value;

@@ -46,7 +46,7 @@ public:
     const bool is_long =
         points == 1 || fills_device(size) || (Job::reduces && tuning::is_light(traits));
     if (has_tiles && is_long && threads == most_threads && job_.may_run_fast(binder, plan))
-      tiles_ = Staged::tiles(binder, job_.image, job_.space.innermost(), tile_size);
+      tiles_ = Staged::tiles(binder, job_.image, job_.space.innermost(), tile_size, Job::reduces);
     const Index rest = size - tiles_.count * tile_size;
     const bool few_blocks = Job::reduces || tiles_.count == 0;
     const Index plain_blocks = divide_up(rest, threads * (is_long && few_blocks ? points : 1));

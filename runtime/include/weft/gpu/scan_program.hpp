@@ -48,7 +48,7 @@ public:
     const Index size = job_.space.size();
     const int threads = prepare_block(options, plan);
     if (has_fast_tiles && job_.may_run_fast(binder, plan))
-      fast_ = Staged::tiles(binder, job_.image, job_.space.innermost(), fast_tile_size);
+      fast_ = Staged::tiles(binder, job_.image, job_.space.innermost(), fast_tile_size, true);
     const Index rest = size - fast_.head - fast_.count * fast_tile_size;
     const Index tiles =
         (fast_.head > 0 ? 1 : 0) + fast_.count + divide_up(rest, Index{threads} * plain_rows);

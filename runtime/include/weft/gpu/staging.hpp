@@ -36,7 +36,7 @@ inline constexpr int on_line = 3;
 /// One capture's elements for `Width` iterations. With `MaySkew`, elements that are only read need
 /// not be aligned, because not all captures can be.
 template <class Image, int Width, bool MaySkew, bool = (staged_bytes<Image> > 0)> struct Pack {
-  static int fitness(const Image & /*image*/, Index /*counter*/) { return 0; }
+  static int fitness(const Image & /*image*/, Index /*counter*/, int /*line*/) { return 0; }
   WEFT_GPU_INLINE static void prefetch(const Image & /*image*/, Index /*counter*/, int /*count*/) {}
   WEFT_GPU_INLINE void load(const Image & /*image*/, Index /*counter*/) {}
   WEFT_GPU_INLINE void store(const Image & /*image*/, Index /*counter*/) const {}
@@ -60,13 +60,12 @@ template <class Image, int Width, bool MaySkew> struct Pack<Image, Width, MaySke
 
   Stored<T> elements[Width];
 
-  /// How well accesses would run from `counter` on.
-  static int fitness(const Image &image, Index counter) {
-
+  /// How well accesses would run from `counter` on, with that many words in a cache line.
+  static int fitness(const Image &image, Index counter, int line) {
     const std::uintptr_t at = address(image, counter);
     if (at % word_bytes != 0)
       return may_skew ? fit::skewed : fit::impossible;
-    return at % (tuning::vectors_in_line * word_bytes) == 0 ? fit::on_line : fit::aligned;
+    return at % (line * word_bytes) == 0 ? fit::on_line : fit::aligned;
   }
 
   WEFT_GPU_INLINE static void prefetch(const Image &image, Index counter, int count) {
@@ -174,19 +173,21 @@ public:
     }
   };
 
-  /// The best aligned tiles of `tile_size` iterations; none if the axis cannot be staged.
+  /// The best aligned tiles of `tile_size` iterations; none if the axis cannot be staged. Where the
+  /// tiles begin decides how terms are grouped, so with `repeatable` it must not depend on where in
+  /// a cache line the allocator happened to put an array.
   template <class Axis>
   static Tiles tiles(const DeviceBinder &binder, const Image &image, const Axis &axis,
-                     int tile_size) {
+                     int tile_size, bool repeatable) {
+    const int line = repeatable ? 1 : tuning::vectors_in_line;
     const auto first = Index(axis.first);
     if (StagedSizes<Image>::all > 0 &&
         !(axis.consecutive() && can_stage(binder, image, first, axis.size())))
       return {};
     Tiles found;
     int best = -1;
-    for (int head = 0; head < Width * tuning::vectors_in_line && head + tile_size <= axis.size();
-         ++head) {
-      const int fitness = (0 + ... + PackOf<Images>::fitness(part<I>(image), first + head));
+    for (int head = 0; head < Width * line && head + tile_size <= axis.size(); ++head) {
+      const int fitness = (0 + ... + PackOf<Images>::fitness(part<I>(image), first + head, line));
       if (fitness > best) {
         best = fitness;
         found = {head, (axis.size() - head) / tile_size};

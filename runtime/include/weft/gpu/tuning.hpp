@@ -105,12 +105,13 @@ inline constexpr std::size_t copy_bytes_per_iteration = 8;
 
 // Teams and lanes.
 
-/// The most iterations of an inner loop that a worker runs as straight-line code.
-constexpr int inner_batch(const LoopTraits &traits) {
+/// The most iterations of an inner loop that a worker runs as straight-line code. `lanes` loops
+/// tend to be short.
+constexpr int inner_batch(const LoopTraits &traits, Level level) {
   constexpr int cheap = 8;
   if (traits.has_lanes || traits.has_scratch)
     return 1;
-  return copies_of_body(traits, traits.cost <= cheap ? 8 : 4);
+  return copies_of_body(traits, level == Level::team && traits.cost <= cheap ? 8 : 4);
 }
 
 /// Without a bound on the block, nvcc saves registers by taking those batches' loads one by one.
