@@ -39,7 +39,10 @@ static void writeClosure(Context &C, const Closure &Lambda, size_t Number) {
            Lambda.IsConstexpr ? "constexpr " : "", fmt::join(Parameters, ", "));
   Out.Indent += 2;
   Out.attributeTo(Lambda.Text);
-  Out.line("return [{}]", fmt::join(Captures, ", "));
+  // hipcc refuses references to a function's parameters, but not to a lambda's captures.
+  const bool IsNested = llvm::any_of(Lambda.Outside.Captures,
+                                     [](const Capture &Each) { return Each.ByReference; });
+  Out.line("return {}[{}]", IsNested ? "[&] { return " : "", fmt::join(Captures, ", "));
   Out.source({Lambda.Text.File, Lambda.Introducer.End, Lambda.Body.Begin});
   {
     const llvm::SaveAndRestore OnThisLine(Out.IsOneLine, true);
@@ -47,7 +50,7 @@ static void writeClosure(Context &C, const Closure &Lambda, size_t Number) {
     writeEnvironmentPrologue(Out, Lambda.Outside);
   }
   Out.source(Lambda.Body);
-  Out.text("};");
+  Out.text(IsNested ? "}; }();" : "};");
   Out.Indent -= 2;
   Out.line("}} }};");
   Out.line("return weft_rt::closure<{}>({}::make({})); }}())", Layout, Factory,

@@ -79,7 +79,9 @@ private:
       Result.IsDynamic = true;
       Result.Chunk = positive(Name, Arguments, 0);
     } else if (Name == "name") {
-      Result.Name = Arguments[0]->tryEvaluateString(U.AST);
+      const auto *Literal = dyn_cast<StringLiteral>(strip(Arguments[0]));
+      Result.Name = Literal && Literal->getCharByteWidth() == 1 ? Literal->getString().str()
+                                                                : Arguments[0]->tryEvaluateString(U.AST);
       if (!Result.Name)
         fail(Diag::ArgumentType, Arguments[0]->getExprLoc(),
              {"name", "a constant string"});

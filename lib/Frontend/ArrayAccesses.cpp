@@ -130,7 +130,8 @@ bool AccessClassifier::isUnconditional(const Expr *E) const {
   if (FirstJump.isValid() &&
       !U.Sources.isBeforeInTranslationUnit(E->getBeginLoc(), FirstJump))
     return false;
-  for (const Stmt *Part = E; const Stmt *Whole = Tree.of(Part); Part = Whole) {
+  for (const Stmt *Part = E; Tree.of(Part); Part = Tree.of(Part)) {
+    const Stmt *Whole = Tree.of(Part);
     const auto *If = dyn_cast<IfStmt>(Whole);
     const auto *Select = dyn_cast<AbstractConditionalOperator>(Whole);
     const auto *Logical = dyn_cast<BinaryOperator>(Whole);

@@ -15,6 +15,15 @@ namespace {
 /// Clang creates attribute handlers once for the process, with no context.
 AttributeWatcher *ActiveWatcher = nullptr;
 
+/// Clang parses the arguments of any attribute called `atomic` as it does those of
+/// its own, as plain identifiers. So a macro renames ours while it is being read.
+constexpr StringRef AtomicAlias = "weft_atomic";
+
+const AttributeInfo &infoOf(const ParsedAttr &A) {
+  const StringRef Name = A.getAttrName()->getName();
+  return *findAttribute(Name == AtomicAlias ? "atomic" : Name);
+}
+
 bool fits(Subject On, const Stmt *S) {
   switch (On) {
   case Subject::Loop:
@@ -49,8 +58,7 @@ Expr *resolveArgument(Sema &Actions, const ParsedAttr &A, unsigned Index) {
 
 AnnotateAttr *convert(Sema &Actions, const ParsedAttr &A,
                       const AttributeInfo &Info) {
-  ActiveWatcher->accept(A.getLoc());
-  ActiveWatcher->accept(A.getRange().getEnd());
+  ActiveWatcher->accept(A.getRange().getBegin());
   if (A.getNumArgs() < Info.MinArguments ||
       A.getNumArgs() > Info.MaxArguments) {
     ActiveWatcher->sink().report(
@@ -75,6 +83,7 @@ template <bool IsScoped> struct Handler : ParsedAttrInfo {
     for (const AttributeInfo &Info : AttributeTable)
       Names.push_back({ParsedAttr::AS_CXX11,
                        IsScoped ? Info.FullName.data() : Info.name().data()});
+    Names.push_back({ParsedAttr::AS_CXX11, IsScoped ? "weft::weft_atomic" : AtomicAlias.data()});
     Spellings = Names;
     HasCustomParsing = true;
     OptArgs = 15;
@@ -82,14 +91,14 @@ template <bool IsScoped> struct Handler : ParsedAttrInfo {
 
   AttrHandling handleStmtAttribute(Sema &Actions, Stmt *S, const ParsedAttr &A,
                                    Attr *&Result) const override {
-    const AttributeInfo &Info = *findAttribute(A.getAttrName()->getName());
+    const AttributeInfo &Info = infoOf(A);
     Result = IsScoped && fits(Info.On, S) ? convert(Actions, A, Info) : nullptr;
     return Result ? AttributeApplied : AttributeNotApplied;
   }
 
   AttrHandling handleDeclAttribute(Sema &Actions, Decl *D,
                                    const ParsedAttr &A) const override {
-    const AttributeInfo &Info = *findAttribute(A.getAttrName()->getName());
+    const AttributeInfo &Info = infoOf(A);
     if (!IsScoped || Info.On != Subject::Function || !isa<FunctionDecl>(D))
       return AttributeNotApplied;
     if (AnnotateAttr *Converted = convert(Actions, A, Info))
@@ -123,7 +132,7 @@ const AttributeInfo *closestAttribute(StringRef Name) {
 } // namespace
 
 AttributeWatcher::AttributeWatcher(Preprocessor &Tokens, DiagnosticSink &Sink)
-    : Sink(Sink) {
+    : Tokens(Tokens), Sink(Sink) {
   ActiveWatcher = this;
   Tokens.setTokenWatcher([this](const Token &Next) { see(Next); });
 }
@@ -152,17 +161,40 @@ void AttributeWatcher::see(const Token &Next) {
     ++Commas;
   } else if (Next.is(tok::colon)) {
     UsingScope = identifierOf(Previous);
+    UsingLoc = Previous.getLocation();
   } else if (!identifierOf(Next).empty()) {
     seeName(Next);
   }
+  aliasAtomic(Brackets != 0 && Parentheses == 0 &&
+                  (UsingScope == "weft" ||
+                   (Next.is(tok::coloncolon) && identifierOf(Previous) == "weft")),
+              Next.getLocation());
   BeforePrevious = std::exchange(Previous, Next);
+}
+
+void AttributeWatcher::aliasAtomic(bool IsWanted, SourceLocation Loc) {
+  if (std::exchange(IsAtomicAliased, IsWanted) == IsWanted)
+    return;
+  IdentifierInfo *Name = Tokens.getIdentifierInfo("atomic");
+  if (!IsWanted)
+    return Tokens.appendMacroDirective(
+        Name, new (Tokens.getPreprocessorAllocator()) UndefMacroDirective(Loc));
+  Token Alias;
+  Alias.startToken();
+  Alias.setKind(tok::identifier);
+  Tokens.CreateString(AtomicAlias, Alias);
+  Alias.setIdentifierInfo(Tokens.getIdentifierInfo(AtomicAlias));
+  MacroInfo *Macro = Tokens.AllocateMacroInfo(Alias.getLocation());
+  Macro->setTokens(Alias, Tokens.getPreprocessorAllocator());
+  Macro->setDefinitionEndLoc(Alias.getLocation());
+  Tokens.appendDefMacroDirective(Name, Macro);
 }
 
 void AttributeWatcher::seeName(const Token &Name) {
   const bool IsQualified = Previous.is(tok::coloncolon);
   const StringRef Scope =
       IsQualified ? identifierOf(BeforePrevious) : UsingScope;
-  const StringRef Word = identifierOf(Name);
+  const StringRef Word = identifierOf(Name) == AtomicAlias ? "atomic" : identifierOf(Name);
   const Location Loc = locationOf(Name.getLocation());
   const unsigned Length = Word.size();
 
@@ -180,6 +212,8 @@ void AttributeWatcher::seeName(const Token &Name) {
                    {(Scope + "::" + Word).str(), Word.str()}});
   } else if (findAttribute(Word)) {
     Seen[Name.getLocation()].Name = Word.str();
+    Seen[Name.getLocation()].Start =
+        IsQualified ? BeforePrevious.getLocation() : UsingLoc;
     InBrackets.push_back(Name.getLocation());
   } else if (const AttributeInfo *Meant = closestAttribute(Word)) {
     Sink.report({Diag::MisspeltAttribute,
@@ -193,7 +227,7 @@ void AttributeWatcher::seeName(const Token &Name) {
 
 void AttributeWatcher::reportMisplaced() {
   for (const auto &[Loc, Attribute] : Seen)
-    if (!Accepted.contains(Loc))
+    if (!Accepted.contains(Attribute.Start) && !Accepted.contains(Loc))
       Sink.report({Diag::MisplacedAttribute,
                    locationOf(Loc),
                    {Attribute.Name,

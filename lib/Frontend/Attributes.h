@@ -30,7 +30,7 @@ public:
   void reportMisplaced();
 
   /// Called by the parser for an attribute that it has attached.
-  void accept(clang::SourceLocation Name) { Accepted.insert(Name); }
+  void accept(clang::SourceLocation Start) { Accepted.insert(Start); }
   DiagnosticSink &sink() { return Sink; }
 
   /// The `[[...]]` around the attribute named at \p Name, if it is alone there.
@@ -39,13 +39,17 @@ public:
 private:
   struct Sighting {
     std::string Name;
+    /// Its `weft`.
+    clang::SourceLocation Start;
     clang::SourceRange Brackets;
     bool IsAlone = false;
   };
 
   void see(const clang::Token &Next);
   void seeName(const clang::Token &Name);
+  void aliasAtomic(bool IsWanted, clang::SourceLocation Loc);
 
+  clang::Preprocessor &Tokens;
   DiagnosticSink &Sink;
   std::map<clang::SourceLocation, Sighting> Seen;
   std::set<clang::SourceLocation> Accepted;
@@ -56,9 +60,11 @@ private:
   clang::Token Previous = {};
   clang::Token BeforePrevious = {};
   llvm::StringRef UsingScope;
+  clang::SourceLocation UsingLoc;
   unsigned Brackets = 0;
   unsigned Parentheses = 0;
   unsigned Commas = 0;
+  bool IsAtomicAliased = false;
 };
 
 /// The name of a Weft attribute without its `weft::`; empty for any other.

@@ -105,7 +105,7 @@ private:
     Model.Queue = Text(Syntax.Queue);
     Model.TeamSize = Text(Syntax.TeamSize);
     Model.Lanes = Text(Syntax.Lanes);
-    if (Function->isConstexprSpecified() || Function->isConsteval())
+    if (Function->isConstexpr() && !isLambdaCallOperator(Function))
       U.report(Diag::KernelInConstexpr, Syntax.Loc);
   }
 

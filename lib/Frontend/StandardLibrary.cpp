@@ -18,9 +18,11 @@ StandardSupport standardSupport(const FunctionDecl *Function) {
       llvm::any_of(Function->parameters(), [](const ParmVarDecl *P) {
         return P->getType().getNonReferenceType()->isRecordType();
       });
-  return isa<CXXMethodDecl>(Function) || TakesClass
+  const StandardSupport Listed = Table.lookup(identifierOf(Function));
+  return isa<CXXMethodDecl>(Function) ||
+                 (TakesClass && Listed == StandardSupport::Allowed)
              ? StandardSupport::Unknown
-             : Table.lookup(identifierOf(Function));
+             : Listed;
 }
 
 } // namespace weft

@@ -117,7 +117,9 @@ Node &TreeBuilder::child(Node &Parent, NodeKind Kind, Role As, const Stmt *S) {
   // Searches from the back, where the match is when nothing is being merged.
   const auto Found =
       llvm::find_if(llvm::reverse(Parent.Children), [&](const auto &N) {
-        return N->Loc == Begin && N->EndLoc == End && N->As == As;
+        // A fold expression ends elsewhere in each instantiation.
+        return N->Loc == Begin && N->As == As &&
+               (N->EndLoc == End || !Parent.isExpression());
       });
   Node *Result = Found != Parent.Children.rend() ? Found->get() : nullptr;
   if (!Result) {
@@ -213,7 +215,7 @@ void TreeBuilder::addControl(Node &Parent, const Stmt *S, Role As) {
     AddHeader(Control, If->getInit(), If->getConditionVariableDeclStmt(),
               If->isConstexpr() ? nullptr : If->getCond());
     for (const Stmt *Branch : {If->getThen(), If->getElse()})
-      if (!isa_and_nonnull<NullStmt>(Branch))
+      if (If->getNondiscardedCase(U.AST).value_or(Branch) == Branch)
         addStatement(Control, Branch, Role::Body);
   } else if (const auto *Switch = dyn_cast<SwitchStmt>(S)) {
     Node &Control = child(Parent, NodeKind::Switch, As, S);

@@ -87,8 +87,12 @@ Span Unit::statementSpan(const Stmt *S) {
     return {};
   if (!lacksSemicolon(S))
     return Whole;
-  const std::optional<Token> Next =
-      Lexer::findNextToken(Last, Sources, AST.getLangOpts());
+  std::optional<Token> Next = Lexer::findNextToken(Last, Sources, AST.getLangOpts());
+  // The range of an expanded fold expression can stop short. A macro may hold the
+  // semicolon itself.
+  while (S->getEndLoc().isFileID() && Next &&
+         !Next->isOneOf(tok::semi, tok::r_brace, tok::eof))
+    Next = Lexer::findNextToken(Next->getLocation(), Sources, AST.getLangOpts());
   if (Next && Next->is(tok::semi))
     Whole.End = Sources.getFileOffset(Next->getEndLoc());
   else if (S->getEndLoc().isFileID())

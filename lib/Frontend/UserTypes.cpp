@@ -3,6 +3,7 @@
 #include "Frontend/UserTypes.h"
 #include "Frontend/FreeNames.h"
 #include "Frontend/Queries.h"
+#include "clang/AST/ASTLambda.h"
 
 using namespace clang;
 
@@ -138,9 +139,9 @@ Closure *UserTypes::closureOf(const CXXRecordDecl *Lambda) {
   Model.Body = U.span(E->getBody());
   Model.IsInFunction = Lambda->getDeclContext()->isFunctionOrMethod();
   Model.IsInMacroArgument = Start.isMacroID();
+  const FunctionDecl *Around = enclosingFunction(Lambda);
   Model.IsConstexpr = Found.ConstexprLambdas.contains(Start) ||
-                      (Model.IsInFunction && enclosingFunction(Lambda) &&
-                       enclosingFunction(Lambda)->isConstexprSpecified());
+                      (Around && Around->isConstexpr() && !isLambdaCallOperator(Around));
   return Entry->second = &Model;
 }
 
