@@ -271,32 +271,34 @@ struct ArrayAccess {
   }
 };
 
-/// Subscripts an Array without counting as a host write. It gives a `T&`, as the Array would, so
-/// that the expression around it keeps its meaning.
-template <class A> struct Reading {
-  const A &array;
+/// Reaches an Array's elements without counting as a host write. It gives a `T&`, as the Array
+/// would, so that the expression around it keeps its meaning. `Held` is a reference, or a handle
+/// that keeps a temporary alive through a range-`for`.
+template <class Held> struct Reading {
+  using T = typename std::remove_reference_t<Held>::element_type;
 
-  template <class... Indices>
-  WEFT_HOST_DEVICE WEFT_INLINE typename A::element_type &operator()(Indices... indices) const {
-    const auto view = ArrayAccess::local_view(array, false);
-    return view.data[view.offset(indices...)];
+  Held array;
+
+  template <class... Indices> WEFT_HOST_DEVICE WEFT_INLINE T &operator()(Indices... indices) const {
+    return elements()(indices...);
   }
-  template <class I> WEFT_HOST_DEVICE WEFT_INLINE typename A::element_type &operator[](I i) const {
-    return (*this)(i);
+  template <class I> WEFT_HOST_DEVICE WEFT_INLINE T &operator[](I i) const { return (*this)(i); }
+  WEFT_HOST_DEVICE WEFT_INLINE auto begin() const { return elements().begin(); }
+  WEFT_HOST_DEVICE WEFT_INLINE auto end() const { return elements().end(); }
+
+  WEFT_HOST_DEVICE WEFT_INLINE auto elements() const {
+    return ArrayAccess::borrow(ArrayAccess::local_view(array, false));
   }
 };
 
-template <class T, int Rank, class Layout>
-WEFT_HOST_DEVICE WEFT_INLINE Reading<Array<T, Rank, Layout>>
-reading(const Array<T, Rank, Layout> &array) {
-  return {array};
-}
-
-/// In a template, another instantiation may subscript something that is no Array.
-template <class Other>
-  requires(!is_array<std::remove_reference_t<Other>>)
-WEFT_HOST_DEVICE WEFT_INLINE constexpr Other &&reading(Other &&other) {
-  return static_cast<Other &&>(other);
+/// In a template, another instantiation may pass something that is no Array, which is handed back.
+WEFT_ALSO_HOST_ONLY
+template <class Source>
+WEFT_HOST_DEVICE WEFT_INLINE constexpr decltype(auto) reading(Source &&source) {
+  if constexpr (is_array<std::remove_reference_t<Source>>)
+    return Reading<Source>{source};
+  else
+    return static_cast<Source>(static_cast<Source &&>(source));
 }
 
 } // namespace detail
