@@ -59,8 +59,7 @@ public:
   WEFT_GPU_INLINE static bool holds(const T *p) { return offset(p) + sizeof(T) <= sizeof(Word); }
 
   WEFT_GPU_INLINE explicit Window(T *p)
-      : word_(reinterpret_cast<Word *>(reinterpret_cast<char *>(p) - (partial ? offset(p) : 0))),
-        shift_(partial ? 8 * offset(p) : 0) {}
+      : word_(word_around(p)), shift_(partial ? 8 * offset(p) : 0) {}
 
   [[nodiscard]] WEFT_GPU_INLINE Word *word() const { return word_; }
 
@@ -78,6 +77,14 @@ private:
 
   WEFT_GPU_INLINE static unsigned offset(const T *p) {
     return reinterpret_cast<std::uintptr_t>(p) % sizeof(Word);
+  }
+
+  /// nvcc 13 takes this address for a global one if it sees it derived from one that may be shared.
+  WEFT_GPU_INLINE static Word *word_around(T *p) {
+    if constexpr (partial)
+      return gpu::opaque(reinterpret_cast<Word *>(reinterpret_cast<char *>(p) - offset(p)));
+    else
+      return reinterpret_cast<Word *>(p);
   }
 
   Word *word_;

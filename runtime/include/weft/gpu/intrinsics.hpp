@@ -35,7 +35,7 @@ using LaneMask = unsigned long long;
 inline constexpr bool lanes_progress_independently = false;
 
 WEFT_GPU_INLINE int lane_id() { return int(__lane_id()); }
-WEFT_GPU_INLINE int opaque(int value) { return value; }
+template <class T> WEFT_GPU_INLINE T opaque(T value) { return value; }
 
 /// Whether a call with the mask of all lanes would be safe here.
 WEFT_GPU_INLINE bool warp_is_converged() { return true; }
@@ -93,6 +93,10 @@ WEFT_GPU_INLINE int lane_id() {
 WEFT_GPU_INLINE int opaque(int value) {
   asm volatile("" : "+r"(value));
   return value;
+}
+template <class T> WEFT_GPU_INLINE T *opaque(T *address) {
+  asm("" : "+l"(address));
+  return address;
 }
 
 WEFT_GPU_INLINE bool warp_is_converged() { return __activemask() == ~0U; }

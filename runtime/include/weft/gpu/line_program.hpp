@@ -90,7 +90,7 @@ private:
       const Index at = Index(counter) + step * step_size;
       WEFT_UNROLL(width)
       for (int offset = 0; offset < width; ++offset)
-        worker.run(stages[step].variant(at, offset), k, none,
+        worker.run(stages[step].variant(at, offset), k + step * step_size, none,
                    axis.after(counter, step * step_size + offset));
       stages[step].store(job_.image, at);
     }
