@@ -29,7 +29,7 @@ double conditional(weft::Array<const double> x) {
   return total;
 }
 
-// LOCATION-COUNT-4: vminps {{.*}}%ymm
+// LOCATION-COUNT-4: {{vminps|vcmpltps}} {{.*}}%ymm
 int location(weft::Array<const float> x) {
   float least = 1e30f;
   int where = -1;

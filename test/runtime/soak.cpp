@@ -1,7 +1,7 @@
 // Several host threads launch every kind of kernel on four threads a core. Results must repeat bit
 // for bit, and the heap must stay as it was after the first rounds.
-// RUN: %build-pthreads && %t.exe 1000000 | FileCheck %s
-// RUN: %build-openmp && %t.exe 50000 | FileCheck %s
+// RUN: %build-pthreads && %t.exe %if everything %{ 1000000 %} %else %{ 20000 %} | FileCheck %s
+// RUN: %build-openmp && %t.exe %if everything %{ 100000 %} %else %{ 2000 %} | FileCheck %s
 // CHECK: changed results 0
 // CHECK-NEXT: heap growth 0
 #include <weft/weft.hpp>

@@ -158,7 +158,7 @@ void Plan::run(void (*work)(Plan &, Worker &)) {
 }
 
 void Plan::run_shares(std::size_t bytes, void (*work)(Plan &, int, int)) {
-  constexpr std::size_t bytes_worth_a_thread = 32 * 1024;
+  constexpr std::size_t bytes_worth_a_thread = 8 * 1024;
   struct Pass {
     Plan &plan;
     void (*work)(Plan &, int, int);

@@ -25,6 +25,21 @@ u64 bytes(int n) {
   return mix(mix(mix(above, total), down), either);
 }
 
+u64 histogram(int n) {
+  weft::Array<unsigned char> x(n);
+  weft::Array<int> bins(256);
+  for (int i = 0; i < n; ++i)
+    x[i] = noise(i);
+  bins[0] = 5;
+  [[weft::parallel, weft::sum(bins)]]
+  for (int i = 0; i < n; ++i)
+    ++bins[x[i]];
+  u64 check = 0;
+  for (int v : bins.host_read())
+    check = mix(check, v);
+  return check;
+}
+
 u64 locations(int n) {
   weft::Array<float> x(n);
   for (int i = 0; i < n; ++i)
@@ -122,6 +137,7 @@ u64 nest(int planes, int rows, int columns) {
 
 int main() {
   for (int n : {1, 63, 64, 127, 129, 2047, 2049, 8193, 32769, 70001, 1000003})
-    std::printf("%d %llu %llu %llu %llu\n", n, bytes(n), locations(n), partitions(n), slices(n));
+    std::printf("%d %llu %llu %llu %llu\n", n, mix(bytes(n), histogram(n)), locations(n),
+                partitions(n), slices(n));
   std::printf("nests %llu %llu %llu\n", nest(4, 503, 601), nest(3, 2, 300001), nest(5003, 7, 4));
 }

@@ -57,16 +57,17 @@ inline constexpr bool has_strided_views<Tuple<Images...>> = (HoldsStridedView<Im
 /// is what lets the compiler use vector loads on `image`.
 template <std::size_t... I, class... Images>
 WEFT_INLINE bool pin_unit_strides(TupleParts<std::index_sequence<I...>, Images...> &image) {
-  const auto pin = []<class Image>([[maybe_unused]] Image &capture) WEFT_INLINE_LAMBDA {
-    if constexpr (HoldsStridedView<Image>) {
-      Index &last = capture.view.strides[decltype(capture.view)::rank - 1];
-      const bool unit = last == 1;
-      last = 1;
-      return unit;
-    } else {
-      return true;
-    }
-  };
+  [[maybe_unused]] const auto pin =
+      []<class Image>([[maybe_unused]] Image &capture) WEFT_INLINE_LAMBDA {
+        if constexpr (HoldsStridedView<Image>) {
+          Index &last = capture.view.strides[decltype(capture.view)::rank - 1];
+          const bool unit = last == 1;
+          last = 1;
+          return unit;
+        } else {
+          return true;
+        }
+      };
   return (pin(part<I>(image)) & ... & 1) != 0;
 }
 

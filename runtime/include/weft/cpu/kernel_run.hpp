@@ -7,6 +7,7 @@
 #include <weft/cpu/body.hpp>
 #include <weft/cpu/capture_facts.hpp>
 #include <weft/cpu/counting.hpp>
+#include <weft/cpu/histogram.hpp>
 #include <weft/cpu/location_search.hpp>
 #include <weft/cpu/plan.hpp>
 #include <weft/cpu/scan.hpp>
@@ -37,7 +38,9 @@ public:
              {Kind, space.size(), plane_of(space), values_bytes + set.copy_bytes(0)}),
         space_(space), set_(set), image_(image), copy_limit_(choose_copy_limit()),
         copy_bytes_(slots() > 1 ? round_up(set.copy_bytes(copy_limit_), cache_line_pair) : 0),
-        memory_(site, slots(), values_bytes + copy_bytes_), in_place_(slots() == 1) {}
+        tables_(is_histogram && worth_tables(copy_bytes_, space.size() / slots()) ? histogram_tables
+                                                                                  : 1),
+        memory_(site, slots(), values_bytes + (tables_ * copy_bytes_)), in_place_(slots() == 1) {}
 
   /// Runs the kernel, and folds the workers' containers into the real ones.
   void run() {
@@ -47,7 +50,7 @@ public:
       Plan::run(as_written);
     if constexpr (Set::has_containers)
       if (copy_bytes_ > 0)
-        run_shares(copy_bytes_ * slots(), merge_copies);
+        run_shares(copy_bytes_ * tables_ * slots(), merge_copies);
   }
 
   /// The join of all private values, in the order of the shares.
@@ -74,6 +77,8 @@ private:
   /// A larger one cannot stay in registers, and might not fit on the stack.
   static constexpr bool partial_is_local = sizeof(Partial) <= 1024;
   static constexpr bool is_light = lane_shape<traits, Set>().width > 1;
+  static constexpr bool is_histogram = Kind == LoopKind::parallel && Set::has_containers &&
+                                       !Set::needs_copy && scalar_shape(traits).unrolled;
   static constexpr bool has_team_code =
       Kind == LoopKind::teams && traits.portable && (traits.has_threads || traits.has_spmd);
 
@@ -95,15 +100,19 @@ private:
     return *reinterpret_cast<Partial *>(memory_.piece(slot) + (which * partial_bytes));
   }
 
-  WEFT_INLINE Views views_of(int slot, std::size_t limit) const {
-    return in_place_ ? set_.view_targets(Sharing::nobody)
-                     : set_.view_copy(memory_.piece(slot) + values_bytes, Sharing::nobody, limit);
+  WEFT_INLINE Views views_of(int slot, std::size_t limit, int table = 0) const {
+    if (in_place_)
+      return set_.view_targets(Sharing::nobody);
+    return set_.view_copy(memory_.piece(slot) + values_bytes + (table * copy_bytes_),
+                          Sharing::nobody, limit);
   }
 
   static void merge_copies(Plan &plan, int share, int shares) {
     const auto &self = static_cast<KernelRun &>(plan);
     for (int slot = 0; slot < self.slots(); ++slot)
-      self.set_.merge_copy(self.views_of(slot, self.copy_limit_), Sharing::nobody, share, shares);
+      for (int table = 0; table < self.tables_; ++table)
+        self.set_.merge_copy(self.views_of(slot, self.copy_limit_, table), Sharing::nobody, share,
+                             shares);
   }
 
   // Neither may be inlined: see `current_seat`. A loop vectorises only if it is left with no calls.
@@ -118,8 +127,10 @@ private:
     const KernelScope<borrows_handles(traits)> scope;
     const int slot = worker.slot();
     if (Set::has_containers && copy_bytes_ > 0)
-      set_.start_copy(views_of(slot, copy_limit_));
-    if constexpr (restarts)
+      for (int table = 0; table < tables_; ++table)
+        set_.start_copy(views_of(slot, copy_limit_, table));
+    // Where the result will only be stored, this fetches its cache line while the loop runs.
+    if constexpr (restarts || (Set::has_partial && partial_is_local))
       set_.start(partial_in(slot));
     if constexpr (partial_is_local) {
       Partial partial;
@@ -141,14 +152,15 @@ private:
       if ((!has_team_code || current_seat() == nullptr) &&
           (!pins_strides || pin_unit_strides(image)) &&
           (!Set::has_containers || copy_limit_ == Set::no_limit))
-        return fold_share(worker, image, partial, views_of(worker.slot(), Set::no_limit));
+        return fold_share<true>(worker, image, partial);
     }
     const Image image = image_;
-    fold_share(worker, image, partial, views_of(worker.slot(), copy_limit_));
+    fold_share<false>(worker, image, partial);
   }
 
-  WEFT_INLINE void fold_share(Worker &worker, const Image &image, Partial &partial,
-                              const Views &views) {
+  template <bool Usual>
+  WEFT_INLINE void fold_share(Worker &worker, const Image &image, Partial &partial) {
+    const Views views = views_of(worker.slot(), Usual ? Set::no_limit : copy_limit_);
     // The body cannot change local copies, so their members can stay in registers.
     const Space space = space_;
     const Set set = set_;
@@ -165,7 +177,12 @@ private:
         copy_value(scanned_, running);
     } else {
       for (Range range = worker.next(); range.begin < range.end;) {
-        fold_range(space, range, fold, body);
+        if constexpr (Usual && is_histogram)
+          walk_tables(space, range, fold, body, [&](int table) WEFT_INLINE_LAMBDA {
+            return views_of(worker.slot(), Set::no_limit, table % tables_);
+          });
+        else
+          fold_range(space, range, fold, body);
         const Index reached = range.end;
         range = worker.next();
         if constexpr (restarts) {
@@ -200,6 +217,8 @@ private:
   Image image_;
   std::size_t copy_limit_;
   std::size_t copy_bytes_;
+  /// How many copies of the containers each worker has.
+  int tables_;
   Workspace memory_;
   bool in_place_;
   alignas(cache_line_pair) Running scanned_;
