@@ -10,8 +10,8 @@ namespace weft {
 
 /// The user's flags may be meant for g++, nvcc or hipcc; only those that change
 /// what the source means are passed on. \p Executable is weftc's own path.
-llvm::Expected<std::vector<std::string>> buildCompileCommand(const Options &Given,
-                                                             llvm::StringRef Executable);
+llvm::Expected<std::vector<std::string>>
+buildCompileCommand(const Options &Given, llvm::StringRef Executable);
 
 } // namespace weft
 

@@ -22,7 +22,8 @@ struct Translation {
   std::vector<std::string> Dependencies;
 };
 
-std::optional<Translation> translate(const Options &Given, Program &P, DiagnosticSink &Sink) {
+std::optional<Translation> translate(const Options &Given, Program &P,
+                                     DiagnosticSink &Sink) {
   lower(P, Sink, [&](StringRef Pass) {
     if (Given.DumpsEachPass)
       print(P, outs() << "after " << Pass << ":\n");
@@ -36,10 +37,12 @@ std::optional<Translation> translate(const Options &Given, Program &P, Diagnosti
   if (Given.Explains)
     explain(P, outs());
   std::optional<std::string> Text = emit(P, Sink);
-  return Text ? std::optional(Translation{std::move(*Text), P.Dependencies}) : std::nullopt;
+  return Text ? std::optional(Translation{std::move(*Text), P.Dependencies})
+              : std::nullopt;
 }
 
-/// Replaces the file in one step, so that an interruption leaves the old one whole.
+/// Replaces the file in one step, so that an interruption leaves the old one
+/// whole.
 Error writeFile(StringRef Path, StringRef Text) {
   return writeToOutput(Path, [&](raw_ostream &Stream) {
     Stream << Text;
@@ -51,7 +54,8 @@ Error writeOutputs(const Options &Given, const Translation &Result) {
   for (const std::string &Read : Result.Dependencies)
     for (const std::string &Written : {Given.Output, Given.Depfile})
       if (!Written.empty() && sys::fs::equivalent(Read, Written))
-        return createStringError("the output may not be the input file '" + Read + "'");
+        return createStringError("the output may not be the input file '" +
+                                 Read + "'");
   if (!Given.Depfile.empty()) {
     std::string Rule = escapeForMake(Given.Output) + ":";
     for (const std::string &Read : Result.Dependencies)
@@ -74,7 +78,8 @@ ExitStatus runCompiler(ArrayRef<const char *> Arguments) {
   if (!Given)
     return ExitStatus::WrongUsage;
   Expected<std::vector<std::string>> Command = buildCompileCommand(
-      *Given, sys::fs::getMainExecutable(Arguments[0], reinterpret_cast<void *>(&runCompiler)));
+      *Given, sys::fs::getMainExecutable(
+                  Arguments[0], reinterpret_cast<void *>(&runCompiler)));
   if (!Command)
     return fail(Command.takeError(), ExitStatus::WrongUsage);
 
@@ -85,7 +90,8 @@ ExitStatus runCompiler(ArrayRef<const char *> Arguments) {
     return ExitStatus::InputErrors;
 
   // A report takes the place of the translation on standard output.
-  const bool Reports = Given->Explains || Given->DumpsModel || Given->DumpsEachPass;
+  const bool Reports =
+      Given->Explains || Given->DumpsModel || Given->DumpsEachPass;
   if (!Result || Given->IsSyntaxOnly || (Reports && Given->Output.empty()))
     return ExitStatus::Done;
   if (Error Failure = writeOutputs(*Given, *Result))

@@ -18,7 +18,8 @@ static bool isSameFile(const std::string &A, const std::string &B) {
 static std::string findMistake(const Options &Given) {
   if (sys::fs::is_directory(Given.Input) || !sys::fs::exists(Given.Input))
     return "there is no file '" + Given.Input + "'";
-  if (isSameFile(Given.Output, Given.Input) || isSameFile(Given.Depfile, Given.Input))
+  if (isSameFile(Given.Output, Given.Input) ||
+      isSameFile(Given.Depfile, Given.Input))
     return "the output may not be the input file '" + Given.Input + "'";
   if (!Given.Depfile.empty() && Given.Output.empty())
     return "--depfile needs -o";
@@ -41,24 +42,33 @@ std::optional<Options> parseOptions(ArrayRef<const char *> Arguments) {
                                    cl::desc("FILE [-- COMPILER FLAGS]"));
   const cl::opt<Backend> Kind(
       "backend", In, cl::desc("What the output runs on"),
-      cl::values(clEnumValN(Backend::Cuda, "cuda", "NVIDIA GPUs"),
-                 clEnumValN(Backend::Hip, "hip", "AMD GPUs"),
-                 clEnumValN(Backend::OpenMP, "openmp", "CPU threads from OpenMP"),
-                 clEnumValN(Backend::Pthreads, "pthreads", "CPU threads from Weft's own pool")));
-  const cl::opt<std::string> Output("o", In, cl::value_desc("file"),
-                                    cl::desc("Write here instead of to standard output"));
-  const cl::opt<std::string> Depfile("depfile", In, cl::value_desc("file"),
-                                     cl::desc("Write a Makefile rule with the files that were read"));
-  const cl::opt<std::string> Build("p", In, cl::value_desc("dir"),
-                                   cl::desc("Take the flags from compile_commands.json there"));
-  const cl::opt<bool> SyntaxOnly("syntax-only", In, cl::desc("Check the file and write nothing"));
-  const cl::opt<bool> Explain("explain", In,
-                              cl::desc("Say what each kernel uses and how it will run"));
-  const cl::opt<bool> Dump("dump-model", In, cl::desc("Print the compiler's model of the kernels"));
-  const cl::opt<bool> DumpPasses("dump-passes", In, cl::desc("Print the model after each pass"));
+      cl::values(
+          clEnumValN(Backend::Cuda, "cuda", "NVIDIA GPUs"),
+          clEnumValN(Backend::Hip, "hip", "AMD GPUs"),
+          clEnumValN(Backend::OpenMP, "openmp", "CPU threads from OpenMP"),
+          clEnumValN(Backend::Pthreads, "pthreads",
+                     "CPU threads from Weft's own pool")));
+  const cl::opt<std::string> Output(
+      "o", In, cl::value_desc("file"),
+      cl::desc("Write here instead of to standard output"));
+  const cl::opt<std::string> Depfile(
+      "depfile", In, cl::value_desc("file"),
+      cl::desc("Write a Makefile rule with the files that were read"));
+  const cl::opt<std::string> Build(
+      "p", In, cl::value_desc("dir"),
+      cl::desc("Take the flags from compile_commands.json there"));
+  const cl::opt<bool> SyntaxOnly("syntax-only", In,
+                                 cl::desc("Check the file and write nothing"));
+  const cl::opt<bool> Explain(
+      "explain", In, cl::desc("Say what each kernel uses and how it will run"));
+  const cl::opt<bool> Dump(
+      "dump-model", In, cl::desc("Print the compiler's model of the kernels"));
+  const cl::opt<bool> DumpPasses("dump-passes", In,
+                                 cl::desc("Print the model after each pass"));
   const cl::opt<bool> Separate(
       "separate-memory", In,
-      cl::desc("On a CPU, keep kernels' data apart from the host's, as on a GPU"));
+      cl::desc(
+          "On a CPU, keep kernels' data apart from the host's, as on a GPU"));
 
   cl::HideUnrelatedOptions(Own);
   cl::SetVersionPrinter([](raw_ostream &Stream) {
@@ -66,7 +76,8 @@ std::optional<Options> parseOptions(ArrayRef<const char *> Arguments) {
   });
   if (!cl::ParseCommandLineOptions(
           static_cast<int>(Separator - Arguments.begin()), Arguments.data(),
-          "translates annotated C++ loops to CUDA, HIP, OpenMP or pthreads\n", &errs()))
+          "translates annotated C++ loops to CUDA, HIP, OpenMP or pthreads\n",
+          &errs()))
     return std::nullopt;
 
   Given.For = {Kind, Separate};
@@ -78,9 +89,10 @@ std::optional<Options> parseOptions(ArrayRef<const char *> Arguments) {
   Given.Explains = Explain;
   Given.DumpsModel = Dump;
   Given.DumpsEachPass = DumpPasses;
-  const std::string Mistake = Kind.getNumOccurrences() == 0
-                                  ? "choose --backend=cuda, hip, openmp or pthreads"
-                                  : findMistake(Given);
+  const std::string Mistake =
+      Kind.getNumOccurrences() == 0
+          ? "choose --backend=cuda, hip, openmp or pthreads"
+          : findMistake(Given);
   if (Mistake.empty())
     return Given;
   WithColor::error(errs(), "weftc") << Mistake << '\n';

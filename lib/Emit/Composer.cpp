@@ -15,12 +15,14 @@ void Composer::replace(Span Where, std::string Text) {
   edit(Where, Layer::Replace, [this, Text = std::move(Text)] { text(Text); });
 }
 
-void Composer::wrap(Span Where, Layer On, std::string Before, std::string After) {
-  edit(Where, On, [this, Where, Before = std::move(Before), After = std::move(After)] {
-    text(Before);
-    source(Where);
-    text(After);
-  });
+void Composer::wrap(Span Where, Layer On, std::string Before,
+                    std::string After) {
+  edit(Where, On,
+       [this, Where, Before = std::move(Before), After = std::move(After)] {
+         text(Before);
+         source(Where);
+         text(After);
+       });
 }
 
 bool Composer::seal(DiagnosticSink &Sink) {
@@ -38,8 +40,10 @@ bool Composer::seal(DiagnosticSink &Sink) {
       while (!Open.empty() && Open.back().End <= Next.Where.Begin)
         Open.pop_back();
       if (!Open.empty() && !Open.back().contains(Next.Where)) {
-        Sink.report({Diag::Internal, P.file(File).Start,
-                     {fmt::format("two edits overlap on line {}", P.lineOf(Next.Where).Line)}});
+        Sink.report({Diag::Internal,
+                     P.file(File).Start,
+                     {fmt::format("two edits overlap on line {}",
+                                  P.lineOf(Next.Where).Line)}});
         return false;
       }
       Open.push_back(Next.Where);
@@ -70,7 +74,8 @@ void Composer::directive(llvm::StringRef Text) {
 }
 
 void Composer::mark(const LineMark &Position) {
-  directive(fmt::format("#line {} {}", Position.Line, quoteForCxx(Position.Name)));
+  directive(
+      fmt::format("#line {} {}", Position.Line, quoteForCxx(Position.Name)));
   Presumed = Position;
 }
 
@@ -81,7 +86,8 @@ void Composer::attributeTo(Span Where) {
 
 unsigned Composer::indentationAt(Span Where) const {
   const llvm::StringRef Text = P.file(Where.File).Text;
-  const llvm::StringRef Line = Text.substr(Text.take_front(Where.Begin).rfind('\n') + 1);
+  const llvm::StringRef Line =
+      Text.substr(Text.take_front(Where.Begin).rfind('\n') + 1);
   return Line.size() - Line.ltrim(" \t").size();
 }
 
@@ -113,7 +119,8 @@ void Composer::render(Span Part, bool IsWholeFile) {
       // An insertion at either end belongs to the text around the part.
       const bool IsAtEnd = Where.empty() && !IsWholeFile &&
                            (Where.Begin == Part.Begin || Where.End == Part.End);
-      if (Next->IsWriting || Where.Begin < Position || !Part.contains(Where) || IsAtEnd)
+      if (Next->IsWriting || Where.Begin < Position || !Part.contains(Where) ||
+          IsAtEnd)
         continue;
       copy({Part.File, Position, Where.Begin});
       const llvm::SaveAndRestore Writing(Next->IsWriting, true);

@@ -27,8 +27,8 @@ enum class Layer {
 };
 
 /// Writes source text. An edit takes over one span, and may write any parts of
-/// it any number of times; the edits within those parts apply each time. `#line`
-/// markers keep the user's text on its own line numbers.
+/// it any number of times; the edits within those parts apply each time.
+/// `#line` markers keep the user's text on its own line numbers.
 class Composer {
 public:
   explicit Composer(const Program &P) : P(P) {}

@@ -6,12 +6,13 @@
 
 namespace weft {
 
-std::string Context::structName(llvm::StringRef Kind, size_t Number, Span Where) const {
-  const std::string Name = fmt::format("weft_{}{}", Kind.str(), Number);
+std::string Context::structName(llvm::StringRef Kind, size_t Number,
+                                Span Where) const {
+  std::string Name = fmt::format("weft_{}{}", Kind.str(), Number);
   if (Where.File == 1)
     return Name;
-  const std::uint64_t Hash =
-      llvm::xxh3_64bits(P.file(1).Text) ^ llvm::xxh3_64bits(P.file(1).Marks[0].Name);
+  const std::uint64_t Hash = llvm::xxh3_64bits(P.file(1).Text) ^
+                             llvm::xxh3_64bits(P.file(1).Marks[0].Name);
   return fmt::format("{}_{:08x}", Name, static_cast<std::uint32_t>(Hash));
 }
 
@@ -19,13 +20,16 @@ std::string groupOf(Level Runs) {
   return Runs == Level::Team ? "weft_rt::TeamGroup" : "weft_rt::ThreadGroup";
 }
 
-std::string spell(Level Runs) { return "weft_rt::Level::" + nameOf(Runs).str(); }
+std::string spell(Level Runs) {
+  return "weft_rt::Level::" + nameOf(Runs).str();
+}
 
 std::string spell(const Key &Identity) {
   std::string Text = fmt::format("weft_rt::Key<weft_tag<{}>", Identity.Tag);
   for (const Key::Argument &Each : Identity.Arguments)
-    Text += fmt::format(fmt::runtime(Each.IsValue ? ", weft_rt::Value<{}>{}" : ", {}{}"),
-                        Each.Spelling, Each.IsPack ? "..." : "");
+    Text += fmt::format(
+        fmt::runtime(Each.IsValue ? ", weft_rt::Value<{}>{}" : ", {}{}"),
+        Each.Spelling, Each.IsPack ? "..." : "");
   return Text + ">";
 }
 
@@ -33,31 +37,40 @@ void writeEnvironmentAliases(Composer &Out, const Environment &Outside) {
   for (const LocalConstant &Each : Outside.Constants)
     Out.line(fmt::runtime(Each.IsScalar
                               ? "constexpr auto weft_constant_{0} = {0};"
-                              : "static constexpr auto weft_constant_{0} = weft_rt::box({0});"),
+                              : "static constexpr auto weft_constant_{0} = "
+                                "weft_rt::box({0});"),
              Each.Name);
   for (const std::string &Name : Outside.TypeQueries)
     Out.line("using weft_declared_{0} [[maybe_unused]] = decltype({0});", Name);
   for (const Capture &Each : Outside.Captures)
     if (!Each.IsPack)
-      Out.line("using {} = decltype(({}));", typeAliasOf(Each.Name), Each.Source);
+      Out.line("using {} = decltype(({}));", typeAliasOf(Each.Name),
+               Each.Source);
 }
 
 void writeEnvironmentPrologue(Composer &Out, const Environment &Outside) {
   for (const LocalConstant &Each : Outside.Constants)
     if (Each.IsScalar) {
-      Out.line("[[maybe_unused]] constexpr auto {0} = weft_constant_{0};", Each.Name);
+      Out.line("[[maybe_unused]] constexpr auto {0} = weft_constant_{0};",
+               Each.Name);
     } else {
-      Out.line("static constexpr auto weft_copy_{0} = weft_constant_{0};", Each.Name);
-      Out.line("[[maybe_unused]] constexpr const auto &{0} = weft_copy_{0}.value;", Each.Name);
+      Out.line("static constexpr auto weft_copy_{0} = weft_constant_{0};",
+               Each.Name);
+      Out.line(
+          "[[maybe_unused]] constexpr const auto &{0} = weft_copy_{0}.value;",
+          Each.Name);
     }
-  if (llvm::any_of(Outside.Captures, [](const Capture &C) { return C.Name == SelfName; }))
-    Out.line("[[maybe_unused]] auto *const {} = __builtin_addressof({});", ThisName, SelfName);
+  if (llvm::any_of(Outside.Captures,
+                   [](const Capture &C) { return C.Name == SelfName; }))
+    Out.line("[[maybe_unused]] auto *const {} = __builtin_addressof({});",
+             ThisName, SelfName);
   for (const std::string &Member : Outside.MemberAliases)
     Out.line("[[maybe_unused]] auto &{0} = {1}->{0};", Member, ThisName);
 }
 
 std::string referenceTypeOf(const Capture &C) {
-  return C.IsPack ? fmt::format("decltype(({}))...", C.Source) : typeAliasOf(C.Name);
+  return C.IsPack ? fmt::format("decltype(({}))...", C.Source)
+                  : typeAliasOf(C.Name);
 }
 
 } // namespace weft

@@ -25,7 +25,9 @@ std::string spell(Level Runs);
 std::string spell(const Key &Identity);
 
 /// The alias that stands for the type of the lvalue \p Name in moved code.
-inline std::string typeAliasOf(const std::string &Name) { return "weft_type_" + Name; }
+inline std::string typeAliasOf(const std::string &Name) {
+  return "weft_type_" + Name;
+}
 
 /// Writes what \p Outside needs before its struct, and at the top of the body.
 void writeEnvironmentAliases(Composer &Out, const Environment &Outside);

@@ -1,4 +1,4 @@
-//===- Emit.h - The translated file -===//
+//===- Emit.h - The translated file ---------------------------------------===//
 
 #ifndef WEFT_EMIT_EMIT_H
 #define WEFT_EMIT_EMIT_H

@@ -28,23 +28,27 @@ public:
   }
 
 private:
-  template <class... Ts> void say(fmt::format_string<Ts...> Format, Ts &&...Values) {
+  template <class... Ts>
+  void say(fmt::format_string<Ts...> Format, Ts &&...Values) {
     Stream << "  " << fmt::format(Format, std::forward<Ts>(Values)...) << '\n';
   }
 
   bool isOnGpu() const { return P.For.isGpu() && !K.IsHost; }
 
   const char *farPlace() const {
-    return isOnGpu() ? "shared memory if it fits at the launch, else device memory"
-                     : "the team's memory";
+    return isOnGpu()
+               ? "shared memory if it fits at the launch, else device memory"
+               : "the team's memory";
   }
 
   std::string describe(const Capture &C) const {
-    static constexpr const char *Modes[] = {"loads", "stores", "loads and stores"};
+    static constexpr const char *Modes[] = {"loads", "stores",
+                                            "loads and stores"};
     std::vector<std::string> Facts;
     if (C.How == Passing::Staged)
-      Facts.push_back(fmt::format(
-          "{} {}", isOnGpu() ? "staged 16-byte" : "unit-stride", Modes[static_cast<int>(C.StagedMode)]));
+      Facts.push_back(fmt::format("{} {}",
+                                  isOnGpu() ? "staged 16-byte" : "unit-stride",
+                                  Modes[static_cast<int>(C.StagedMode)]));
     else if (C.How == Passing::Indexed)
       Facts.emplace_back("read-only loads");
     else
@@ -58,7 +62,8 @@ private:
 
   void explainAccesses() {
     const Effects All = Root.body().allEffects();
-    for (auto [Verb, Set] : {std::pair("reads", &All.Reads), std::pair("writes", &All.Writes)}) {
+    for (auto [Verb, Set] :
+         {std::pair("reads", &All.Reads), std::pair("writes", &All.Writes)}) {
       std::set<std::string> Names;
       for (const Variable *V : *Set)
         if (V->Kind == VariableKind::Memory)
@@ -86,7 +91,8 @@ private:
       say("{}SIMD: yes", Prefix);
     else
       say("{}SIMD: no, because {}", Prefix,
-          K.IsPortable ? Annotated.Traits.NotSimdBecause : "it uses what a GPU could not run");
+          K.IsPortable ? Annotated.Traits.NotSimdBecause
+                       : "it uses what a GPU could not run");
   }
 
   void explainWait() {
@@ -95,8 +101,9 @@ private:
       for (const ReducedObject &Object : R.Objects)
         if (!Object.Array)
           Reasons.push_back(fmt::format(
-              fmt::runtime(R.isPerElement() ? "{} is reduced, unless it is an Array"
-                                            : "{} is reduced into the host"),
+              fmt::runtime(R.isPerElement()
+                               ? "{} is reduced, unless it is an Array"
+                               : "{} is reduced into the host"),
               onOneLine(P.text(Object.Text))));
     for (const Capture &C : K.Outside.Captures)
       if (C.copiesBack())
@@ -112,27 +119,33 @@ private:
   }
 
   void explainNode(const Node &N) {
-    const std::string Where = N.Text ? fmt::format("line {}: ", P.lineOf(N.Text).Line) : "";
+    const std::string Where =
+        N.Text ? fmt::format("line {}: ", P.lineOf(N.Text).Line) : "";
     const std::string Group = nameOf(N.Runs).str();
     if (!N.BarrierReason.empty())
       say("{}{} barrier: {}", Where, Group, N.BarrierReason);
     if (N.EndsWithBarrier)
-      say("{}{} barrier after each pass: the loop reads its next element", Where, Group);
+      say("{}{} barrier after each pass: the loop reads its next element",
+          Where, Group);
     if (N.RunBy != Guard::None)
       say("{}runs once for the {}", Where, Group);
     for (const Function *Callee : N.Callees)
       if (Callee->IsFenced)
-        say("{}{} barriers around {}: it has shared variables, or its call is part of an expression",
+        say("{}{} barriers around {}: it has shared variables, or its call is "
+            "part of an expression",
             Where, nameOf(Callee->RunsAt).str(), Callee->Name);
     for (const Variable *V : N.Declared)
       if (V->Place == Storage::Registers)
-        say("{}{}: registers, as each thread uses only its own row", Where, V->Name);
+        say("{}{}: registers, as each thread uses only its own row", Where,
+            V->Name);
       else if (V->Place != Storage::Private)
         say("{}{}: {} ({} bytes), as {}", Where, V->Name,
-            V->Place == Storage::Near && isOnGpu() ? "shared memory" : farPlace(), V->Bytes,
-            V->SharedBecause);
+            V->Place == Storage::Near && isOnGpu() ? "shared memory"
+                                                   : farPlace(),
+            V->Bytes, V->SharedBecause);
     if (N.Annotation)
-      explainLoop(*N.Annotation, Where + nameOf(N.Annotation->Kind).str() + " loop: ");
+      explainLoop(*N.Annotation,
+                  Where + nameOf(N.Annotation->Kind).str() + " loop: ");
   }
 
   const Program &P;

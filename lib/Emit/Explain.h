@@ -1,4 +1,4 @@
-//===- Explain.h - What was decided, for the user -===//
+//===- Explain.h - What was decided, for the user -------------------------===//
 
 #ifndef WEFT_EMIT_EXPLAIN_H
 #define WEFT_EMIT_EXPLAIN_H

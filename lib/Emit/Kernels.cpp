@@ -14,7 +14,9 @@
 namespace weft {
 namespace {
 
-std::string slotOf(size_t Scratch) { return fmt::format("weft_slot{}", Scratch); }
+std::string slotOf(size_t Scratch) {
+  return fmt::format("weft_slot{}", Scratch);
+}
 
 class KernelWriter {
 public:
@@ -24,8 +26,8 @@ public:
         Parts(C, Root, "weft::" + nameOf(Root.Kind).str()) {}
 
   void write() {
-    Out.line("static constexpr weft_rt::Site weft_site{{{}, {}, {}}};", quoteForCxx(K.Name),
-             quoteForCxx(K.FileName), K.Line);
+    Out.line("static constexpr weft_rt::Site weft_site{{{}, {}, {}}};",
+             quoteForCxx(K.Name), quoteForCxx(K.FileName), K.Line);
     writeOptions();
     Parts.openAxes();
     writeEnvironmentAliases(Out, K.Outside);
@@ -44,10 +46,12 @@ private:
       Out.line("const weft::Queue &weft_queue = {};", Out.inlined(K.Queue));
       Out.line("weft_options.queue = &weft_queue;");
     }
-    for (auto [Field, Value] : {std::pair("chunk", Root.Chunk),
-                                std::pair("team_size", K.TeamSize), std::pair("lanes", K.Lanes)})
+    for (auto [Field, Value] :
+         {std::pair("chunk", Root.Chunk), std::pair("team_size", K.TeamSize),
+          std::pair("lanes", K.Lanes)})
       if (Value)
-        Out.line("weft_options.{} = static_cast<weft::Index>({});", Field, Out.inlined(Value));
+        Out.line("weft_options.{} = static_cast<weft::Index>({});", Field,
+                 Out.inlined(Value));
   }
 
   void writeStruct() {
@@ -55,11 +59,13 @@ private:
     for (auto [Field, Bytes] : {std::pair("team_bytes", K.Memory.Team),
                                 std::pair("thread_bytes", K.Memory.Thread)})
       if (Bytes.Near + Bytes.Far != 0)
-        Traits.push_back(fmt::format(".{} = {{{}, {}}}", Field, Bytes.Near, Bytes.Far));
+        Traits.push_back(
+            fmt::format(".{} = {{{}, {}}}", Field, Bytes.Near, Bytes.Far));
     Out.line("struct {} {{", Name);
     Out.Indent += 2;
-    Out.line("static constexpr weft_rt::LoopTraits traits() {{ return {{{}}}; }}",
-             fmt::join(Traits, ", "));
+    Out.line(
+        "static constexpr weft_rt::LoopTraits traits() {{ return {{{}}}; }}",
+        fmt::join(Traits, ", "));
     if (Root.hasScan())
       writeFunction(/*IsTerm=*/true);
     writeFunction(/*IsTerm=*/false);
@@ -69,7 +75,8 @@ private:
 
   static std::string parameterTypeOf(const Capture &Each) {
     if (Each.How == Passing::Staged || Each.How == Passing::Indexed)
-      return fmt::format("weft_rt::{}<{}>", Each.How == Passing::Staged ? "Element" : "Indexed",
+      return fmt::format("weft_rt::{}<{}>",
+                         Each.How == Passing::Staged ? "Element" : "Indexed",
                          typeAliasOf(Each.Name));
     return referenceTypeOf(Each);
   }
@@ -78,12 +85,16 @@ private:
     std::vector<std::string> Parameters = Parts.parameters(IsTerm);
     for (const Capture &Each : K.Outside.Captures)
       Parameters.push_back(fmt::format(
-          "{}{} {}", Root.hasScan() || !Each.IsUsed || Each.IsPack ? "[[maybe_unused]] " : "",
+          "{}{} {}",
+          Root.hasScan() || !Each.IsUsed || Each.IsPack ? "[[maybe_unused]] "
+                                                        : "",
           parameterTypeOf(Each), Each.Name));
     for (size_t I = 0; I < K.Scratch.size(); ++I)
-      Parameters.push_back("[[maybe_unused]] weft_rt::ScratchSlot " + slotOf(I));
+      Parameters.push_back("[[maybe_unused]] weft_rt::ScratchSlot " +
+                           slotOf(I));
 
-    Out.line("{}WEFT_INLINE static void {}(", P.For.isGpu() && !K.IsHost ? "WEFT_DEVICE " : "",
+    Out.line("{}WEFT_INLINE static void {}(",
+             P.For.isGpu() && !K.IsHost ? "WEFT_DEVICE " : "",
              IsTerm ? "term" : "body");
     writeList(Parameters);
     Out.text(") {");
@@ -111,14 +122,16 @@ private:
   void writeScratchPlan() {
     if (K.Scratch.empty())
       return;
-    Out.line("weft_rt::ScratchPlan weft_scratch(weft_site, {}::traits());", Name);
+    Out.line("weft_rt::ScratchPlan weft_scratch(weft_site, {}::traits());",
+             Name);
     Out.line("weft_options.scratch = &weft_scratch;");
     for (auto [Index, Array] : llvm::enumerate(K.Scratch)) {
       Out.line("weft_rt::ScratchSlot {};", slotOf(Index));
       openHostScope(Array.Extents);
       Out.print(" {} = weft_scratch.add({}, {}, {}, {}", slotOf(Index),
-                spell(Array.Region->Annotation->Kind == LoopKind::Teams ? Level::Team
-                                                                       : Level::Thread),
+                spell(Array.Region->Annotation->Kind == LoopKind::Teams
+                          ? Level::Team
+                          : Level::Thread),
                 Array.Line, Array.ElementBytes, Array.Alignment);
       for (const Span Extent : Array.Extents.Values)
         Out.print(", {}", P.text(Extent).str());
@@ -128,18 +141,21 @@ private:
 
   std::string estimateOf(const TripEstimate &Estimate) const {
     if (Estimate.Array)
-      return fmt::format("static_cast<weft::Index>(std::size({})) / {}.size() + 1",
-                         P.text(Estimate.Array).str(), Parts.space());
+      return fmt::format(
+          "static_cast<weft::Index>(std::size({})) / {}.size() + 1",
+          P.text(Estimate.Array).str(), Parts.space());
     std::vector<std::string> Factors;
     const std::vector<Span> &Values = Estimate.Bounds.Values;
     for (size_t I = 0; I < Values.size(); I += 3)
-      Factors.push_back(fmt::format("weft_rt::rough_trips({}, {}, {})", P.text(Values[I]).str(),
-                                    P.text(Values[I + 1]).str(),
-                                    Values[I + 2] ? P.text(Values[I + 2]).str() : "1"));
+      Factors.push_back(
+          fmt::format("weft_rt::rough_trips({}, {}, {})",
+                      P.text(Values[I]).str(), P.text(Values[I + 1]).str(),
+                      Values[I + 2] ? P.text(Values[I + 2]).str() : "1"));
     return fmt::format("{}", fmt::join(Factors, " * "));
   }
 
-  /// Passes the length of the longest inner loop, if all lengths can be guessed.
+  /// Passes the length of the longest inner loop, if all lengths can be
+  /// guessed.
   void writeTripEstimates(const char *Kind, Level Spread) {
     std::uint64_t Constant = 0;
     std::vector<const TripEstimate *> Estimates;
@@ -149,8 +165,8 @@ private:
       const Loop *Inner = N.Annotation;
       if (!Inner || N.Runs != Spread)
         return;
-      const auto Estimate =
-          llvm::find_if(K.Trips, [&](const TripEstimate &E) { return E.Inner == Inner; });
+      const auto Estimate = llvm::find_if(
+          K.Trips, [&](const TripEstimate &E) { return E.Inner == Inner; });
       HasAny = true;
       Constant = std::max(Constant, Inner->ConstantTrips);
       if (Estimate != K.Trips.end())
@@ -163,17 +179,19 @@ private:
     if (!HasAny || (HasUnknown && Estimates.empty() && Constant < Long))
       return;
     if (Constant != 0)
-      Out.line("weft_options.{}_trips = {};", Kind, std::min<std::uint64_t>(Constant, INT32_MAX));
+      Out.line("weft_options.{}_trips = {};", Kind,
+               std::min<std::uint64_t>(Constant, INT32_MAX));
     for (const TripEstimate *Estimate : Estimates) {
       openHostScope(Estimate->Bounds);
-      Out.print(" weft_rt::raise_to(weft_options.{}_trips, {}); }}", Kind, estimateOf(*Estimate));
+      Out.print(" weft_rt::raise_to(weft_options.{}_trips, {}); }}", Kind,
+                estimateOf(*Estimate));
     }
   }
 
   std::string descriptorOf(const Capture &Each) const {
     static constexpr const char *Modes[] = {"read", "write", "update"};
-    const std::string Named =
-        fmt::format("{}, {}", quoteForCxx(P.sourceNameOf(K, Each)), Each.Source);
+    const std::string Named = fmt::format(
+        "{}, {}", quoteForCxx(P.sourceNameOf(K, Each)), Each.Source);
     switch (Each.How) {
     case Passing::Unused:
       return fmt::format("weft_rt::unused({})", Each.Source);
@@ -184,24 +202,28 @@ private:
       return fmt::format("weft_rt::indexed({})", Named);
     case Passing::Value:
     case Passing::InMemory:
-      return fmt::format("weft_rt::{}({}{})", Each.How == Passing::Value ? "value" : "in_memory",
-                         Named, Each.HoldsAddress || Each.How == Passing::InMemory
-                                    ? usesArgument(Each.Uses) : "");
+      return fmt::format("weft_rt::{}({}{})",
+                         Each.How == Passing::Value ? "value" : "in_memory",
+                         Named,
+                         Each.HoldsAddress || Each.How == Passing::InMemory
+                             ? usesArgument(Each.Uses)
+                             : "");
     }
     llvm_unreachable("unknown way of passing");
   }
 
   void writeLaunch() {
     std::vector<std::string> Captures;
+    Captures.reserve(K.Outside.Captures.size() + K.Scratch.size());
     for (const Capture &Each : K.Outside.Captures)
       Captures.push_back(descriptorOf(Each) + (Each.IsPack ? "..." : ""));
     for (auto [Index, Array] : llvm::enumerate(K.Scratch))
-      Captures.push_back(
-          fmt::format("weft_rt::value({}, {})", quoteForCxx(Array.Name), slotOf(Index)));
+      Captures.push_back(fmt::format("weft_rt::value({}, {})",
+                                     quoteForCxx(Array.Name), slotOf(Index)));
 
     Out.attributeTo(Root.Text);
-    Out.line("weft_rt::launch_{}<{}, {}>(weft_site, weft_options,", nameOf(Root.Kind).str(), Name,
-             spell(K.Identity));
+    Out.line("weft_rt::launch_{}<{}, {}>(weft_site, weft_options,",
+             nameOf(Root.Kind).str(), Name, spell(K.Identity));
     Out.Indent += 4;
     if (Root.Kind != LoopKind::Single) {
       Out.print(" {},", Parts.space());
@@ -225,11 +247,13 @@ private:
 
 void addKernelEdits(Context &C) {
   for (auto [Index, Each] : llvm::enumerate(C.P.Kernels)) {
-    C.Out.edit(Each.Root->Text, Layer::Loop, [&C, &K = Each, Number = Index + 1] {
-      KernelWriter(C, K, Number).write();
-    });
+    C.Out.edit(Each.Root->Text, Layer::Loop,
+               [&C, &K = Each, Number = Index + 1] {
+                 KernelWriter(C, K, Number).write();
+               });
     for (auto [Slot, Array] : llvm::enumerate(Each.Scratch))
-      C.Out.wrap(Array.Extents.Values[0], Layer::Guard, slotOf(Slot) + ", ", "");
+      C.Out.wrap(Array.Extents.Values[0], Layer::Guard, slotOf(Slot) + ", ",
+                 "");
   }
 }
 

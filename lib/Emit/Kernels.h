@@ -1,4 +1,4 @@
-//===- Kernels.h - Kernels as local structs and launches -===//
+//===- Kernels.h - Kernels as local structs and launches ------------------===//
 
 #ifndef WEFT_EMIT_KERNELS_H
 #define WEFT_EMIT_KERNELS_H

@@ -9,14 +9,15 @@
 
 namespace weft {
 
-/// The flags in which a location that keeps the last tie, and each enclosing one
-/// of the same objects, record that an iteration took the extreme.
+/// The flags in which a location that keeps the last tie, and each enclosing
+/// one of the same objects, record that an iteration took the extreme.
 static std::vector<std::string> hitFlagsOf(const Reducer &R) {
   if (!R.KeepsLastTie)
     return {};
   std::vector<std::string> Flags =
       R.Outer ? hitFlagsOf(*R.Outer) : std::vector<std::string>();
-  Flags.push_back(fmt::format("weft_hit{}_{}", Flags.size(), R.Objects[0].Parameter));
+  Flags.push_back(
+      fmt::format("weft_hit{}_{}", Flags.size(), R.Objects[0].Parameter));
   return Flags;
 }
 
@@ -48,13 +49,15 @@ void addBodyEdits(Context &C, const Loop &Model) {
       for (const Span Mention : Object.Mentions)
         C.Out.replace(Mention, Object.Parameter);
     for (const Span Hit : R.Hits)
-      C.Out.wrap(Hit, Layer::Hit, fmt::format("({} = true, ", hitFlagsOf(R).back()), ")");
+      C.Out.wrap(Hit, Layer::Hit,
+                 fmt::format("({} = true, ", hitFlagsOf(R).back()), ")");
   }
   if (Model.hasScan())
     addScanEdits(C, Model);
 }
 
-LoopWriter::LoopWriter(Context &C, const Loop &Model, const std::string &Comment)
+LoopWriter::LoopWriter(Context &C, const Loop &Model,
+                       const std::string &Comment)
     : C(C), Out(C.Out), Model(Model),
       OuterIndent(std::exchange(Out.Indent, Out.indentationAt(Model.Text))) {
   writeDirectives({Model.Text.File, Model.Text.Begin, Model.body().Text.Begin});
@@ -71,7 +74,8 @@ LoopWriter::~LoopWriter() {
   Out.Indent = OuterIndent;
 }
 
-/// Keeps the conditionals in text that is not copied, so that they stay balanced.
+/// Keeps the conditionals in text that is not copied, so that they stay
+/// balanced.
 void LoopWriter::writeDirectives(Span Dropped) {
   llvm::SmallVector<llvm::StringRef> Lines;
   C.P.text(Dropped).split(Lines, '\n');
@@ -79,8 +83,9 @@ void LoopWriter::writeDirectives(Span Dropped) {
   std::string Kept;
   for (const llvm::StringRef Line : llvm::drop_begin(Lines)) {
     llvm::StringRef Directive = Line.trim();
-    const bool IsKept = IsContinued || (Directive.consume_front("#") &&
-                                        !Directive.ltrim().starts_with("pragma"));
+    const bool IsKept =
+        IsContinued || (Directive.consume_front("#") &&
+                        !Directive.ltrim().starts_with("pragma"));
     IsContinued = IsKept && Directive.ends_with("\\");
     if (IsKept)
       Kept += Line.rtrim().str() + "\n";
@@ -94,25 +99,29 @@ void LoopWriter::openAxes() {
                                           "greater_equal", "not_equal"};
   for (auto [Number, R] : llvm::enumerate(Model.Reducers))
     if (R.Custom)
-      Out.line("[[maybe_unused]] auto &&weft_reducer{} = {};", Number, Out.inlined(R.Custom));
+      Out.line("[[maybe_unused]] auto &&weft_reducer{} = {};", Number,
+               Out.inlined(R.Custom));
   for (const Axis &Each : Model.Axes) {
     std::string Bounds;
     Out.attributeTo(Each.Declaration);
     if (Each.Range) {
       Out.line("auto &&{} = {};", Each.RangeName, Out.inlined(Each.Range));
       Out.print(" weft::Index {} = 0;", Each.Counter);
-      Bounds = fmt::format("static_cast<weft::Index>(std::size({}))", Each.RangeName);
+      Bounds = fmt::format("static_cast<weft::Index>(std::size({}))",
+                           Each.RangeName);
     } else {
       Out.line("{};", Out.inlined(Each.Declaration));
       Bounds = Out.inlined(Each.Bound);
       if (Each.Step || Each.Subtracts)
         Bounds += ", " + (Each.Step ? Out.inlined(Each.Step) : "1");
     }
-    Out.print(" if (const auto weft_axis{} = weft_rt::axis{}<weft_rt::Compare::{}>({}, {})) {{",
+    Out.print(" if (const auto weft_axis{} = "
+              "weft_rt::axis{}<weft_rt::Compare::{}>({}, {})) {{",
               OpenAxes++, Each.Subtracts ? "_down" : "",
               Tests[static_cast<int>(Each.Test)], Each.Counter, Bounds);
     Out.Indent += 2;
-    Out.line("using weft_counter{} = decltype({});", OpenAxes - 1, Each.Counter);
+    Out.line("using weft_counter{} = decltype({});", OpenAxes - 1,
+             Each.Counter);
   }
   for (const Reducer *R : ownReducersOf(Model))
     for (const ReducedObject &Object : R->Objects)
@@ -123,16 +132,19 @@ void LoopWriter::openAxes() {
 std::vector<std::string> LoopWriter::parameters(bool IsTerm) const {
   std::vector<std::string> Parameters;
   for (auto [Depth, Each] : llvm::enumerate(Model.Axes))
-    Parameters.push_back(fmt::format("[[maybe_unused]] weft_counter{} {}", Depth, Each.Counter));
+    Parameters.push_back(
+        fmt::format("[[maybe_unused]] weft_counter{} {}", Depth, Each.Counter));
   for (const Reducer *R : ownReducersOf(Model)) {
     for (const ReducedObject &Object : R->Objects) {
       std::string Type = typeAliasOf(Object.Parameter) + " ";
       if (R->Form == ReducerForm::Exact)
-        Type = fmt::format("weft_rt::Exact<{}> &", typeAliasOf(Object.Parameter));
+        Type =
+            fmt::format("weft_rt::Exact<{}> &", typeAliasOf(Object.Parameter));
       else if (R->Form == ReducerForm::Bins)
         Type = fmt::format("weft_rt::Bins<decltype({}), {}> &", operation(*R),
                            typeAliasOf(Object.Parameter));
-      Parameters.push_back((IsTerm ? "[[maybe_unused]] " : "") + Type + Object.Parameter);
+      Parameters.push_back((IsTerm ? "[[maybe_unused]] " : "") + Type +
+                           Object.Parameter);
     }
     for (const std::string &Flag : hitFlagsOf(*R))
       Parameters.push_back("[[maybe_unused]] bool &" + Flag);
@@ -185,19 +197,23 @@ std::vector<std::string> LoopWriter::traits(const Kernel *K) const {
 }
 
 std::string LoopWriter::space() const {
-  return fmt::format("weft_rt::space(weft_axis{})",
-                     fmt::join(llvm::to_vector(llvm::seq<size_t>(Model.Axes.size())), ", weft_axis"));
+  return fmt::format(
+      "weft_rt::space(weft_axis{})",
+      fmt::join(llvm::to_vector(llvm::seq<size_t>(Model.Axes.size())),
+                ", weft_axis"));
 }
 
 std::string LoopWriter::operation(const Reducer &R) const {
-  static constexpr const char *Names[] = {"Sum", "Prod", "Min", "Max", "LogicalAnd",
-                                          "LogicalOr", "BitAnd", "BitOr", "BitXor"};
+  static constexpr const char *Names[] = {"Sum",    "Prod",       "Min",
+                                          "Max",    "LogicalAnd", "LogicalOr",
+                                          "BitAnd", "BitOr",      "BitXor"};
   if (!R.Custom)
     return fmt::format("weft_rt::op::{}{}{{}}", R.SkipsNan ? "F" : "",
                        Names[static_cast<int>(R.Op)]);
-  return fmt::format("weft_rt::op::custom(weft_rt::value({}, weft_reducer{}{}))",
-                     quoteForCxx(onOneLine(C.P.text(R.Custom))), &R - Model.Reducers.data(),
-                     R.CustomUses.empty() ? "" : usesArgument(R.CustomUses));
+  return fmt::format(
+      "weft_rt::op::custom(weft_rt::value({}, weft_reducer{}{}))",
+      quoteForCxx(onOneLine(C.P.text(R.Custom))), &R - Model.Reducers.data(),
+      R.CustomUses.empty() ? "" : usesArgument(R.CustomUses));
 }
 
 std::string LoopWriter::descriptor(const Reducer &R) const {
@@ -217,17 +233,20 @@ std::string LoopWriter::descriptor(const Reducer &R) const {
 
   static constexpr const char *Factories[] = {"reduction", "exact", "location",
                                               "scan",      "bins",  "copies"};
-  const char *Ties = R.KeepsLastTie ? "<weft_rt::Ties::last>" : "<weft_rt::Ties::first>";
+  const char *Ties =
+      R.KeepsLastTie ? "<weft_rt::Ties::last>" : "<weft_rt::Ties::first>";
   return fmt::format("weft_rt::{}{}({})", Factories[static_cast<int>(R.Form)],
-                     R.Form == ReducerForm::Location ? Ties : "", fmt::join(Arguments, ", "));
+                     R.Form == ReducerForm::Location ? Ties : "",
+                     fmt::join(Arguments, ", "));
 }
 
 std::string LoopWriter::reducers() const {
   std::vector<std::string> Descriptors;
   for (const Reducer *R : ownReducersOf(Model))
     Descriptors.push_back(descriptor(*R));
-  return fmt::format("weft_rt::reducers({})",
-                     fmt::join(Descriptors, ",\n" + std::string(Out.Indent + 4, ' ')));
+  return fmt::format(
+      "weft_rt::reducers({})",
+      fmt::join(Descriptors, ",\n" + std::string(Out.Indent + 4, ' ')));
 }
 
 } // namespace weft

@@ -17,8 +17,8 @@ public:
   LoopWriter(const LoopWriter &) = delete;
   LoopWriter &operator=(const LoopWriter &) = delete;
 
-  /// Evaluates the headers, skipping what follows if the loop is empty, and names
-  /// the types of the counters and the reduced objects.
+  /// Evaluates the headers, skipping what follows if the loop is empty, and
+  /// names the types of the counters and the reduced objects.
   void openAxes();
 
   std::vector<std::string> parameters(bool IsTerm) const;
@@ -48,8 +48,8 @@ private:
   unsigned OpenAxes = 0;
 };
 
-/// The reducers that the runtime hears of: an inner loop leaves out the containers
-/// that an enclosing loop reduces.
+/// The reducers that the runtime hears of: an inner loop leaves out the
+/// containers that an enclosing loop reduces.
 std::vector<const Reducer *> ownReducersOf(const Loop &Model);
 
 /// The uses as an argument, with its leading comma.

@@ -1,4 +1,4 @@
-//===- ScanTerm.h - A scan's body, cut down to its term -===//
+//===- ScanTerm.h - A scan's body, cut down to its term -------------------===//
 
 #ifndef WEFT_EMIT_SCANTERM_H
 #define WEFT_EMIT_SCANTERM_H

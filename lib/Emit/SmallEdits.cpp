@@ -10,7 +10,9 @@ static void erase(Context &C, Span Where) {
   const size_t LastBreak = Text.rfind('\n');
   std::string Kept(Text.count('\n'), '\n');
   if (LastBreak != llvm::StringRef::npos)
-    Kept += Text.substr(LastBreak + 1).take_while([](char Ch) { return Ch == ' ' || Ch == '\t'; });
+    Kept += Text.substr(LastBreak + 1).take_while([](char Ch) {
+      return Ch == ' ' || Ch == '\t';
+    });
   C.Out.replace(Where, Kept);
 }
 
@@ -27,10 +29,12 @@ static void addRewrite(Context &C, const Rewrite &R) {
   case RewriteKind::DeviceMarker:
     return Out.replace(R.Where, "WEFT_HOST_DEVICE ");
   case RewriteKind::HostOnlyInstantiations:
-    return Out.edit(R.Where, Layer::Wrap, [&Out] { Out.text("WEFT_ALSO_HOST_ONLY "); });
+    return Out.edit(R.Where, Layer::Wrap,
+                    [&Out] { Out.text("WEFT_ALSO_HOST_ONLY "); });
   case RewriteKind::Constant:
-    return R.Text.empty() ? Wrap("weft_rt::constant<", ">()")
-                          : Out.replace(R.Where, "weft_rt::constant<" + R.Text + ">()");
+    return R.Text.empty()
+               ? Wrap("weft_rt::constant<", ">()")
+               : Out.replace(R.Where, "weft_rt::constant<" + R.Text + ">()");
   case RewriteKind::MakeConstexpr:
     return Wrap("constexpr ", "");
   case RewriteKind::Mirrored:
@@ -56,7 +60,9 @@ static void addRewrite(Context &C, const Rewrite &R) {
     return Out.replace(R.Where, "if (weft_rt::untranslated_kernel(); true) ");
   case RewriteKind::SkippedAnnotation:
     // On the same line, as a `#line` would be skipped too.
-    return Out.replace(R.Where, "#error \"weftc skipped this branch; run it with the same flags\" ");
+    return Out.replace(
+        R.Where,
+        "#error \"weftc skipped this branch; run it with the same flags\" ");
   }
 }
 
@@ -65,15 +71,19 @@ static void addAtomic(Context &C, const AtomicStatement &Atomic) {
   Composer &Out = C.Out;
   erase(C, Atomic.Attributes);
   const bool IsWhole = Atomic.How == Form::Call || Atomic.How == Form::Compound;
-  Out.edit(IsWhole ? Atomic.Expression : Atomic.Object, Layer::Atomic, [&Out, &Atomic] {
-    Out.print("weft_rt::atomically{}({}{})", Atomic.IsResultUsed ? "" : "<weft_rt::Result::unused>",
-              Out.inlined(Atomic.Object), Atomic.Scope ? ", " + Out.inlined(Atomic.Scope) : "");
-    if (Atomic.How == Form::Load)
-      Out.text(".load()");
-    else if (Atomic.How != Form::Operator)
-      Out.print(fmt::runtime(Atomic.How == Form::Call ? ".{}({})" : " {}= ({})"), Atomic.Method,
-                Out.inlined(Atomic.Operand));
-  });
+  Out.edit(IsWhole ? Atomic.Expression : Atomic.Object, Layer::Atomic,
+           [&Out, &Atomic] {
+             Out.print("weft_rt::atomically{}({}{})",
+                       Atomic.IsResultUsed ? "" : "<weft_rt::Result::unused>",
+                       Out.inlined(Atomic.Object),
+                       Atomic.Scope ? ", " + Out.inlined(Atomic.Scope) : "");
+             if (Atomic.How == Form::Load)
+               Out.text(".load()");
+             else if (Atomic.How != Form::Operator)
+               Out.print(fmt::runtime(Atomic.How == Form::Call ? ".{}({})"
+                                                               : " {}= ({})"),
+                         Atomic.Method, Out.inlined(Atomic.Operand));
+           });
 }
 
 void addSmallEdits(Context &C) {

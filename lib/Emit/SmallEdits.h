@@ -1,4 +1,4 @@
-//===- SmallEdits.h - Rewrites and atomic statements -===//
+//===- SmallEdits.h - Rewrites and atomic statements ----------------------===//
 
 #ifndef WEFT_EMIT_SMALLEDITS_H
 #define WEFT_EMIT_SMALLEDITS_H

@@ -17,28 +17,32 @@ void writeInnerLoop(Context &C, const Loop &Inner) {
 
   const std::string Chunk = Inner.Chunk ? "weft_chunk" : "0";
   if (Inner.Chunk)
-    Out.line("const auto weft_chunk = static_cast<weft::Index>({});", Out.inlined(Inner.Chunk));
+    Out.line("const auto weft_chunk = static_cast<weft::Index>({});",
+             Out.inlined(Inner.Chunk));
   Parts.openAxes();
   std::vector<const ReducedObject *> Shared;
   for (const Reducer *R : ownReducersOf(Inner))
     for (const ReducedObject &Object : R->Objects)
       if (Object.IsStoredByLeader) {
         Shared.push_back(&Object);
-        Out.line("weft_rt::Copy<{}> weft_own_{}({});", typeAliasOf(Object.Parameter),
-                 Object.Parameter, Out.inlined(Object.Text));
-        Out.line("auto &{} = weft_own_{}.value;", LoopWriter::copyOf(Object), Object.Parameter);
+        Out.line("weft_rt::Copy<{}> weft_own_{}({});",
+                 typeAliasOf(Object.Parameter), Object.Parameter,
+                 Out.inlined(Object.Text));
+        Out.line("auto &{} = weft_own_{}.value;", LoopWriter::copyOf(Object),
+                 Object.Parameter);
       }
 
   Out.line("weft_rt::{}_loop<weft_rt::LoopTraits{{{}}}>({}, {},",
-           Runs == Level::Team ? "threads" : "lanes", fmt::join(Parts.traits(nullptr), ", "),
-           Chunk, Parts.space());
+           Runs == Level::Team ? "threads" : "lanes",
+           fmt::join(Parts.traits(nullptr), ", "), Chunk, Parts.space());
   Out.Indent += 4;
   Out.line("{}", Parts.reducers());
   for (const bool IsTerm : {false, true}) {
     if (IsTerm && !Inner.hasScan())
       break;
     Out.text(",");
-    Out.line("[&]({}) WEFT_INLINE_LAMBDA {{", fmt::join(Parts.parameters(IsTerm), ", "));
+    Out.line("[&]({}) WEFT_INLINE_LAMBDA {{",
+             fmt::join(Parts.parameters(IsTerm), ", "));
     Out.Indent += 2;
     Parts.writeBody(IsTerm);
     Out.Indent -= 2;
@@ -50,8 +54,8 @@ void writeInnerLoop(Context &C, const Loop &Inner) {
   if (!Shared.empty())
     Out.line("{}::barrier();", groupOf(Runs));
   for (const ReducedObject *Object : Shared)
-    Out.line("if ({}::leader()) weft_own_{}.store({});", groupOf(Runs), Object->Parameter,
-             Out.inlined(Object->Text));
+    Out.line("if ({}::leader()) weft_own_{}.store({});", groupOf(Runs),
+             Object->Parameter, Out.inlined(Object->Text));
 }
 
 std::string broadcastsOf(const Node &N) {
@@ -66,7 +70,8 @@ void addStatementGuard(Composer &Out, const Node &N) {
   std::string Before = fmt::format("if ({}::leader()) {{ ", Group);
   std::string After = " }";
   if (!N.Broadcasts.empty())
-    After += fmt::format(" {}::broadcast({});", Group, broadcastsOf(N).substr(2));
+    After +=
+        fmt::format(" {}::broadcast({});", Group, broadcastsOf(N).substr(2));
   if (N.As != Role::Part || N.Parent->Kind != NodeKind::Block) {
     Before.insert(0, "{ ");
     After += " }";
@@ -75,11 +80,13 @@ void addStatementGuard(Composer &Out, const Node &N) {
 }
 
 void addExpressionGuard(Composer &Out, const Node &N) {
-  const bool IsDiscarded = N.Parent->Kind == NodeKind::Evaluate || N.As == Role::Step;
+  const bool IsDiscarded =
+      N.Parent->Kind == NodeKind::Evaluate || N.As == Role::Step;
   const char *Result = N.IsReference ? " -> decltype(auto)" : "";
-  std::string Before = fmt::format(
-      "{}::once{}([&](){} {{ {}(", groupOf(N.Runs),
-      N.RunBy == Guard::FirstThread ? "_with_lanes" : "", Result, IsDiscarded ? "(void)" : "return ");
+  std::string Before =
+      fmt::format("{}::once{}([&](){} {{ {}(", groupOf(N.Runs),
+                  N.RunBy == Guard::FirstThread ? "_with_lanes" : "", Result,
+                  IsDiscarded ? "(void)" : "return ");
   std::string After = fmt::format("); }}{})", broadcastsOf(N));
 
   // The operands that all members must reach are evaluated first.
@@ -123,7 +130,8 @@ void addBarrier(Composer &Out, const Node &N) {
   const std::string Barrier = groupOf(N.Runs) + "::barrier()";
   if (N.isExpression())
     Out.wrap(N.Text, Layer::Barrier, "(" + Barrier + ", ", ")");
-  else if (N.Kind == NodeKind::Declare || (N.As == Role::Part && N.Parent->Kind == NodeKind::Block))
+  else if (N.Kind == NodeKind::Declare ||
+           (N.As == Role::Part && N.Parent->Kind == NodeKind::Block))
     Out.wrap(N.Text, Layer::Barrier, Barrier + "; ", "");
   else
     Out.wrap(N.Text, Layer::Barrier, "{ " + Barrier + "; ", " }");
@@ -140,14 +148,16 @@ void addNodeEdits(Context &C, const Node &N) {
   if (N.EndsWithBarrier)
     Out.wrap(N.Text, Layer::Fence, "{ " + fenceOf(N.Runs), " }");
   if (N.RunBy == Guard::Token)
-    Out.replace(N.TokenType, fmt::format("weft_rt::GroupToken<{}>", spell(N.Runs)));
+    Out.replace(N.TokenType,
+                fmt::format("weft_rt::GroupToken<{}>", spell(N.Runs)));
   else if (N.RunBy != Guard::None)
     N.isExpression() ? addExpressionGuard(Out, N) : addStatementGuard(Out, N);
 
   if (const Loop *Annotated = N.Annotation) {
     addBodyEdits(C, *Annotated);
     if (!isKernel(Annotated->Kind))
-      Out.edit(Annotated->Text, Layer::Loop, [&C, Annotated] { writeInnerLoop(C, *Annotated); });
+      Out.edit(Annotated->Text, Layer::Loop,
+               [&C, Annotated] { writeInnerLoop(C, *Annotated); });
   }
 }
 
@@ -157,24 +167,29 @@ void addRebinding(Context &C, const Variable &V) {
   std::string Storage;
   std::string Reference = "weft_shared_" + V.Name;
   if (V.Place == Storage::Registers) {
-    Storage = fmt::format("weft_rt::RegisterRows<decltype({})> {}{};", V.Name, Reference,
-                          V.HasInitialValue ? "{}" : "");
+    Storage = fmt::format("weft_rt::RegisterRows<decltype({})> {}{};", V.Name,
+                          Reference, V.HasInitialValue ? "{}" : "");
   } else {
-    Storage = fmt::format("weft_rt::Shared<{}, weft_rt::Fitting<decltype({}), {}>, "
-                          "weft_rt::Place::{}, {}> {};",
-                          spell(V.level()), V.Name, V.Bytes,
-                          V.Place == Storage::Near ? "near" : "far", V.Offset, Reference);
+    Storage = fmt::format(
+        "weft_rt::Shared<{}, weft_rt::Fitting<decltype({}), {}>, "
+        "weft_rt::Place::{}, {}> {};",
+        spell(V.level()), V.Name, V.Bytes,
+        V.Place == Storage::Near ? "near" : "far", V.Offset, Reference);
     if (V.HasInitialValue)
-      Storage += fmt::format(" {}.{};", Reference,
-                             V.StartsAsZero ? "zero()" : fmt::format("assign({})", V.Name));
+      Storage += fmt::format(
+          " {}.{};", Reference,
+          V.StartsAsZero ? "zero()" : fmt::format("assign({})", V.Name));
     Reference += ".get()";
   }
-  const std::string Opening = fmt::format(" {} {{ auto &{} = {};", Storage, V.Name, Reference);
+  const std::string Opening =
+      fmt::format(" {} {{ auto &{} = {};", Storage, V.Name, Reference);
   C.Out.edit(V.Scope, Layer::Rebind, [&C, &V, Opening] {
     const bool IsDropped = llvm::any_of(C.Terms, [&](const Loop *Scan) {
       return V.Region->isWithin(*Scan->Tree) &&
              llvm::none_of(Scan->Slice.Whole, [&](const Node *Kept) {
-               return Kept->anyNode([&](const Node &N) { return llvm::is_contained(N.Declared, &V); });
+               return Kept->anyNode([&](const Node &N) {
+                 return llvm::is_contained(N.Declared, &V);
+               });
              });
     });
     C.Out.text(IsDropped ? "{" : Opening);

@@ -1,4 +1,4 @@
-//===- TeamCode.h - Inner loops, guards, barriers and shared variables -===//
+//===- TeamCode.h - Inner loops, guards, barriers and shared variables ----===//
 
 #ifndef WEFT_EMIT_TEAMCODE_H
 #define WEFT_EMIT_TEAMCODE_H

@@ -13,8 +13,10 @@ namespace weft {
 /// fixes its layout.
 static void writeClosure(Context &C, const Closure &Lambda, size_t Number) {
   Composer &Out = C.Out;
-  const llvm::SaveAndRestore OneLine(Out.IsOneLine, Out.IsOneLine || Lambda.IsInMacroArgument);
-  const llvm::SaveAndRestore Indent(Out.Indent, Out.indentationAt(Lambda.Text) + 2);
+  const llvm::SaveAndRestore OneLine(Out.IsOneLine,
+                                     Out.IsOneLine || Lambda.IsInMacroArgument);
+  const llvm::SaveAndRestore Indent(Out.Indent,
+                                    Out.indentationAt(Lambda.Text) + 2);
   std::vector<std::string> Parameters;
   std::vector<std::string> Captures;
   std::vector<std::string> Arguments;
@@ -24,13 +26,15 @@ static void writeClosure(Context &C, const Closure &Lambda, size_t Number) {
   for (const Capture &Each : Lambda.Outside.Captures) {
     const char *Expansion = Each.IsPack ? "..." : "";
     if (Each.Init)
-      Out.line("auto {}{} = {};", Each.ByReference ? "&" : "", Each.Source, Out.inlined(Each.Init));
+      Out.line("auto {}{} = {};", Each.ByReference ? "&" : "", Each.Source,
+               Out.inlined(Each.Init));
     Parameters.push_back(referenceTypeOf(Each) + " " + Each.Name);
     Captures.push_back((Each.ByReference ? "&" : "") + Each.Name + Expansion);
     Arguments.push_back(Each.Source + Expansion);
-    Layout += fmt::format(", weft_rt::{}<{}, {}>{}", Each.ByReference ? "ByReference" : "ByValue",
-                          quoteForCxx(Each.Name == SelfName ? "this" : Each.Name),
-                          llvm::StringRef(referenceTypeOf(Each)).rtrim('.').str(), Expansion);
+    Layout += fmt::format(
+        ", weft_rt::{}<{}, {}>{}", Each.ByReference ? "ByReference" : "ByValue",
+        quoteForCxx(Each.Name == SelfName ? "this" : Each.Name),
+        llvm::StringRef(referenceTypeOf(Each)).rtrim('.').str(), Expansion);
   }
   writeEnvironmentAliases(Out, Lambda.Outside);
 
@@ -39,10 +43,13 @@ static void writeClosure(Context &C, const Closure &Lambda, size_t Number) {
            Lambda.IsConstexpr ? "constexpr " : "", fmt::join(Parameters, ", "));
   Out.Indent += 2;
   Out.attributeTo(Lambda.Text);
-  // hipcc refuses references to a function's parameters, but not to a lambda's captures.
-  const bool IsNested = llvm::any_of(Lambda.Outside.Captures,
-                                     [](const Capture &Each) { return Each.ByReference; });
-  Out.line("return {}[{}]", IsNested ? "[&] { return " : "", fmt::join(Captures, ", "));
+  // hipcc refuses references to a function's parameters, but not to a lambda's
+  // captures.
+  const bool IsNested =
+      llvm::any_of(Lambda.Outside.Captures,
+                   [](const Capture &Each) { return Each.ByReference; });
+  Out.line("return {}[{}]", IsNested ? "[&] { return " : "",
+           fmt::join(Captures, ", "));
   Out.source({Lambda.Text.File, Lambda.Introducer.End, Lambda.Body.Begin});
   {
     const llvm::SaveAndRestore OnThisLine(Out.IsOneLine, true);
@@ -60,17 +67,21 @@ static void writeClosure(Context &C, const Closure &Lambda, size_t Number) {
 static std::string membersOf(const ClassAddition &Class) {
   std::string Text = "public:";
   if (Class.Identity)
-    Text += fmt::format(" {} weft_key() const {{ return {{}}; }}", spell(*Class.Identity));
+    Text += fmt::format(" {} weft_key() const {{ return {{}}; }}",
+                        spell(*Class.Identity));
   if (!Class.ListsMembers)
     return Text + " ";
-  Text += " void weft_members([[maybe_unused]] weft_rt::Members &weft_m) const {";
+  Text +=
+      " void weft_members([[maybe_unused]] weft_rt::Members &weft_m) const {";
   for (const ClassAddition::Base &Base : Class.Bases)
     Text += fmt::format(" (weft_m.base(static_cast<const {}{} &>(*this)){});",
-                        Base.NeedsTypename ? "typename " : "", onOneLine(Base.Type),
-                        Base.IsPack ? ", ..." : "");
+                        Base.NeedsTypename ? "typename " : "",
+                        onOneLine(Base.Type), Base.IsPack ? ", ..." : "");
   for (const ClassAddition::Member &Member : Class.Members)
-    Text += fmt::format(" weft_m.{}({}, this->{}{});", Member.IsReference ? "reference" : "member",
-                        quoteForCxx(Member.Name), Member.Name, Member.IsReference ? ", *this" : "");
+    Text += fmt::format(" weft_m.{}({}, this->{}{});",
+                        Member.IsReference ? "reference" : "member",
+                        quoteForCxx(Member.Name), Member.Name,
+                        Member.IsReference ? ", *this" : "");
   return Text + " } ";
 }
 
@@ -78,10 +89,13 @@ void addTypeEdits(Context &C) {
   for (auto [Index, Each] : llvm::enumerate(C.P.Closures))
     if (Each.RunsInKernel)
       C.Out.edit(Each.Text, Layer::Closure,
-                 [&C, &Lambda = Each, Number = Index + 1] { writeClosure(C, Lambda, Number); });
+                 [&C, &Lambda = Each, Number = Index + 1] {
+                   writeClosure(C, Lambda, Number);
+                 });
     else
       C.Out.wrap(Each.Text, Layer::Closure,
-                 fmt::format("(weft_rt::closure<{}>(", spell(Each.Identity)), "))");
+                 fmt::format("(weft_rt::closure<{}>(", spell(Each.Identity)),
+                 "))");
   for (const ClassAddition &Class : C.P.Classes)
     C.Out.replace(Class.Where, membersOf(Class));
 }

@@ -1,4 +1,4 @@
-//===- UserTypes.h - The user's lambdas and classes -===//
+//===- UserTypes.h - The user's lambdas and classes -----------------------===//
 
 #ifndef WEFT_EMIT_USERTYPES_H
 #define WEFT_EMIT_USERTYPES_H

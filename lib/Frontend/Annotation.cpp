@@ -22,11 +22,10 @@ template <class Enum> std::optional<Enum> named(StringRef Name, Enum Last) {
 
 /// A scan with one of the provided reducers is checked like the built-in one.
 ReducerOp scanOpOf(const Expr *Custom) {
-  const std::pair<StringRef, ReducerOp> Provided[] = {
-      {"Sum", ReducerOp::Sum},
-      {"Prod", ReducerOp::Prod},
-      {"Min", ReducerOp::Min},
-      {"Max", ReducerOp::Max}};
+  const std::pair<StringRef, ReducerOp> Provided[] = {{"Sum", ReducerOp::Sum},
+                                                      {"Prod", ReducerOp::Prod},
+                                                      {"Min", ReducerOp::Min},
+                                                      {"Max", ReducerOp::Max}};
   if (!Custom)
     return ReducerOp::Sum;
   for (auto [Name, Op] : Provided)
@@ -61,7 +60,8 @@ private:
 
     const bool IsForKernels = Name == "on" || Name == "host";
     const auto Kind = named(Name, LoopKind::Spmd);
-    if ((Kind && Kind != Result.Kind) || (IsForKernels && !isKernel(Result.Kind)))
+    if ((Kind && Kind != Result.Kind) ||
+        (IsForKernels && !isKernel(Result.Kind)))
       return fail(Diag::ConflictingAttributes, A->getLocation(),
                   {Name.str(), nameOf(Result.Kind).str()});
 
@@ -80,8 +80,9 @@ private:
       Result.Chunk = positive(Name, Arguments, 0);
     } else if (Name == "name") {
       const auto *Literal = dyn_cast<StringLiteral>(strip(Arguments[0]));
-      Result.Name = Literal && Literal->getCharByteWidth() == 1 ? Literal->getString().str()
-                                                                : Arguments[0]->tryEvaluateString(U.AST);
+      Result.Name = Literal && Literal->getCharByteWidth() == 1
+                        ? Literal->getString().str()
+                        : Arguments[0]->tryEvaluateString(U.AST);
       if (!Result.Name)
         fail(Diag::ArgumentType, Arguments[0]->getExprLoc(),
              {"name", "a constant string"});

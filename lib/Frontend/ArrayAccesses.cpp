@@ -71,7 +71,8 @@ Access AccessClassifier::classify(const Expr *Mention) const {
   Access Found;
   const auto *Member = dyn_cast_or_null<MemberExpr>(User);
   const StringRef Method = Member ? identifierOf(Member->getMemberDecl()) : "";
-  if (Method == "size" || (Method == "extent" && rankOf(Mention->getType()) == 1))
+  if (Method == "size" ||
+      (Method == "extent" && rankOf(Mention->getType()) == 1))
     Found.What = Access::Shape::Size;
   else if (Method == "extent" || Method == "stride")
     Found.What = Access::Shape::Layout;
@@ -108,11 +109,17 @@ Access AccessClassifier::classifyElement(const Expr *Element) const {
                Parameter->getType()->isReferenceType() &&
                Parameter->getType()->getPointeeType().isConstQualified())) {
     Found.What = Access::Shape::Other;
+  } else if (const auto *Call = dyn_cast<CallExpr>(User)) {
+    // `std::max(peak, x[i])` returns a reference, which must be read at once.
+    const auto *Load = dyn_cast_or_null<ImplicitCastExpr>(Tree.user(Call));
+    Found.IsPlainLoad =
+        Call->isPRValue() || (Load && Load->getCastKind() == CK_LValueToRValue);
   }
   return Found;
 }
 
-std::optional<std::int64_t> AccessClassifier::offsetOf(const Expr *Index) const {
+std::optional<std::int64_t>
+AccessClassifier::offsetOf(const Expr *Index) const {
   if (Kernel.Axes.size() != 1 || Kernel.Axes[0].RangeFor)
     return std::nullopt;
   const VarDecl *Counter = Kernel.Axes[0].Counter;
@@ -139,7 +146,8 @@ bool AccessClassifier::isUnconditional(const Expr *E) const {
            : !isa<Expr, CompoundStmt, DeclStmt>(Whole) ||
                  isa<UnaryExprOrTypeTraitExpr>(Whole) ||
                  (Select && Select->getCond() != Part) ||
-                 (Logical && Logical->isLogicalOp() && Logical->getLHS() != Part))
+                 (Logical && Logical->isLogicalOp() &&
+                  Logical->getLHS() != Part))
       return false;
   }
   return true;

@@ -39,7 +39,8 @@ std::optional<AtomicSyntax> matchReread(const Expr *Whole, const Expr *Target,
                                         const ASTContext &AST) {
   const Expr *First = nullptr;
   const Expr *Second = nullptr;
-  AtomicSyntax Found{Form::Call, Whole, Target, nullptr, standardCallee(Value).str()};
+  AtomicSyntax Found{Form::Call, Whole, Target, nullptr,
+                     standardCallee(Value).str()};
   bool Commutes = Target->getType()->isIntegerType();
   if (llvm::is_contained({"min", "max", "fmin", "fmax"}, Found.Method) &&
       cast<CallExpr>(Value)->getNumArgs() == 2) {
@@ -47,10 +48,11 @@ std::optional<AtomicSyntax> matchReread(const Expr *Whole, const Expr *Target,
     Second = cast<CallExpr>(Value)->getArg(1);
     Commutes |= Found.Method.front() == 'f';
   } else if (const Operation Op = operationOf(Value);
-             Op.Right && llvm::is_contained({OO_Plus, OO_Minus, OO_Star, OO_Slash,
-                                             OO_Percent, OO_Amp, OO_Pipe, OO_Caret,
-                                             OO_LessLess, OO_GreaterGreater},
-                                            Op.Kind)) {
+             Op.Right &&
+             llvm::is_contained({OO_Plus, OO_Minus, OO_Star, OO_Slash,
+                                 OO_Percent, OO_Amp, OO_Pipe, OO_Caret,
+                                 OO_LessLess, OO_GreaterGreater},
+                                Op.Kind)) {
     Found.How = Form::Compound;
     Found.Method = getOperatorSpelling(Op.Kind);
     First = Op.Left;
@@ -83,7 +85,8 @@ bool isLoad(const Expr *Left, const Expr *Right, SourceLocation Loop,
                                            Declared);
 }
 
-std::optional<AtomicSyntax> match(const AttributedStmt *S, SourceLocation Loop, const ASTContext &AST) {
+std::optional<AtomicSyntax> match(const AttributedStmt *S, SourceLocation Loop,
+                                  const ASTContext &AST) {
   const Expr *Whole = strip(cast<Expr>(S->getSubStmt()));
   const Operation Op = operationOf(Whole);
   if (isUpdate(Op))
@@ -95,9 +98,11 @@ std::optional<AtomicSyntax> match(const AttributedStmt *S, SourceLocation Loop, 
   const Expr *Value = strip(Op.Right);
   const Operation Inner = operationOf(Value);
   if (isUpdate(Inner))
-    return AtomicSyntax{Form::Operator, Value, strip(Inner.Left), Inner.Right, ""};
+    return AtomicSyntax{Form::Operator, Value, strip(Inner.Left), Inner.Right,
+                        ""};
   if (Inner.Kind == OO_Equal)
-    if (auto Found = matchReread(Value, strip(Inner.Left), strip(Inner.Right), AST))
+    if (auto Found =
+            matchReread(Value, strip(Inner.Left), strip(Inner.Right), AST))
       return Found;
   if (auto Found = matchReread(Whole, Left, Value, AST))
     return Found;
@@ -108,7 +113,8 @@ std::optional<AtomicSyntax> match(const AttributedStmt *S, SourceLocation Loop, 
 
 } // namespace
 
-const Expr *atomicTargetOf(const AttributedStmt *S, SourceLocation Loop, const ASTContext &AST) {
+const Expr *atomicTargetOf(const AttributedStmt *S, SourceLocation Loop,
+                           const ASTContext &AST) {
   const std::optional<AtomicSyntax> Syntax = match(S, Loop, AST);
   return Syntax ? Syntax->Target : nullptr;
 }
@@ -126,7 +132,8 @@ void describeAtomic(Unit &U, const AttributedStmt *S, SourceLocation Loop) {
     return U.report(Diag::AtomicTarget, Target->getExprLoc(),
                     {"a type that is not trivially copyable"});
   forEachEvaluated(Syntax->Operand, [&](const Stmt *Part) {
-    if (const auto *E = dyn_cast<Expr>(Part); E && isSameExpression(E, Target, U.AST))
+    if (const auto *E = dyn_cast<Expr>(Part);
+        E && isSameExpression(E, Target, U.AST))
       U.report(Diag::AtomicRereads, E->getExprLoc());
     return true;
   });
@@ -157,7 +164,8 @@ void describeAtomic(Unit &U, const AttributedStmt *S, SourceLocation Loop) {
                       {"atomic", "a weft::Scope"});
     Model.Scope = Text(Scope);
   }
-  const auto [Known, IsNew] = U.Model.Atomics.try_emplace(Model.Attributes, Model);
+  const auto [Known, IsNew] =
+      U.Model.Atomics.try_emplace(Model.Attributes, Model);
   if (Known->second.How != Model.How || Known->second.Object != Model.Object)
     U.report(Diag::InstantiationsDiffer, S->getBeginLoc(),
              {"the form of this atomic"});

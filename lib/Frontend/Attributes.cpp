@@ -15,8 +15,9 @@ namespace {
 /// Clang creates attribute handlers once for the process, with no context.
 AttributeWatcher *ActiveWatcher = nullptr;
 
-/// Clang parses the arguments of any attribute called `atomic` as it does those of
-/// its own, as plain identifiers. So a macro renames ours while it is being read.
+/// Clang parses the arguments of any attribute called `atomic` as it does those
+/// of its own, as plain identifiers. So a macro renames ours while it is being
+/// read.
 constexpr StringRef AtomicAlias = "weft_atomic";
 
 const AttributeInfo &infoOf(const ParsedAttr &A) {
@@ -83,7 +84,8 @@ template <bool IsScoped> struct Handler : ParsedAttrInfo {
     for (const AttributeInfo &Info : AttributeTable)
       Names.push_back({ParsedAttr::AS_CXX11,
                        IsScoped ? Info.FullName.data() : Info.name().data()});
-    Names.push_back({ParsedAttr::AS_CXX11, IsScoped ? "weft::weft_atomic" : AtomicAlias.data()});
+    Names.push_back({ParsedAttr::AS_CXX11,
+                     IsScoped ? "weft::weft_atomic" : AtomicAlias.data()});
     Spellings = Names;
     HasCustomParsing = true;
     OptArgs = 15;
@@ -166,8 +168,8 @@ void AttributeWatcher::see(const Token &Next) {
     seeName(Next);
   }
   aliasAtomic(Brackets != 0 && Parentheses == 0 &&
-                  (UsingScope == "weft" ||
-                   (Next.is(tok::coloncolon) && identifierOf(Previous) == "weft")),
+                  (UsingScope == "weft" || (Next.is(tok::coloncolon) &&
+                                            identifierOf(Previous) == "weft")),
               Next.getLocation());
   BeforePrevious = std::exchange(Previous, Next);
 }
@@ -194,7 +196,8 @@ void AttributeWatcher::seeName(const Token &Name) {
   const bool IsQualified = Previous.is(tok::coloncolon);
   const StringRef Scope =
       IsQualified ? identifierOf(BeforePrevious) : UsingScope;
-  const StringRef Word = identifierOf(Name) == AtomicAlias ? "atomic" : identifierOf(Name);
+  const StringRef Word =
+      identifierOf(Name) == AtomicAlias ? "atomic" : identifierOf(Name);
   const Location Loc = locationOf(Name.getLocation());
   const unsigned Length = Word.size();
 

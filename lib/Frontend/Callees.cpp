@@ -9,7 +9,8 @@ namespace weft {
 
 void forEachEvaluated(const Stmt *Root,
                       llvm::function_ref<bool(const Stmt *)> Visit) {
-  if (!Root || isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, RequiresExpr>(Root))
+  if (!Root ||
+      isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, RequiresExpr>(Root))
     return;
   // Template arguments, case labels, `if constexpr` and consteval calls.
   if (const auto *Folded = dyn_cast<ConstantExpr>(Root);
@@ -97,7 +98,8 @@ SmallVector<const FunctionDecl *> memberDestructorsOf(const FunctionDecl *F) {
   return Found;
 }
 
-SmallVector<const FunctionDecl *> userFunctionsBehind(const FunctionDecl *Runtime) {
+SmallVector<const FunctionDecl *>
+userFunctionsBehind(const FunctionDecl *Runtime) {
   SmallVector<const FunctionDecl *> Found;
   llvm::SetVector<const FunctionDecl *> Reached;
   Reached.insert(Runtime);

@@ -9,17 +9,18 @@ using namespace clang;
 
 namespace weft {
 
-void DeviceCode::addKernel(Kernel &Model, const Annotation &Syntax,
-                           ArrayRef<const Expr *> Calls,
-                           const llvm::DenseSet<SourceLocation> &CapturedGlobals) {
+void DeviceCode::addKernel(
+    Kernel &Model, const Annotation &Syntax, ArrayRef<const Expr *> Calls,
+    const llvm::DenseSet<SourceLocation> &CapturedGlobals) {
   SmallVector<const Stmt *> Code = {Syntax.Body};
   llvm::append_range(Code, Calls);
   for (const AxisSyntax &Axis : Syntax.Axes)
     if (Axis.RangeFor)
       Code.push_back(Axis.RangeFor->getLoopVarStmt());
-  Model.IsPortable &= follow(
-      Checker.examine(Code, Syntax.Statement->getSourceRange(), CapturedGlobals),
-      Syntax.Loc, Model.IsHost);
+  Model.IsPortable &=
+      follow(Checker.examine(Code, Syntax.Statement->getSourceRange(),
+                             CapturedGlobals),
+             Syntax.Loc, Model.IsHost);
 }
 
 void DeviceCode::addCallable(const FunctionDecl *Declaration) {
@@ -45,7 +46,8 @@ const CodeFacts &DeviceCode::factsOf(const FunctionDecl *Definition) {
   return Entry->second;
 }
 
-bool DeviceCode::isTrusted(const FunctionDecl *Function, const Visit &Caller) const {
+bool DeviceCode::isTrusted(const FunctionDecl *Function,
+                           const Visit &Caller) const {
   auto FolderOf = [&](FileID File) {
     const OptionalFileEntryRef Entry = U.Sources.getFileEntryRefForID(File);
     return Entry ? llvm::sys::path::parent_path(
@@ -79,8 +81,8 @@ bool DeviceCode::follow(const CodeFacts &Start, SourceLocation KernelLoc,
     const Visit Current = Visits[I];
     for (const CodeFacts::Call &Call : Current.Facts->Calls)
       if (Seen.insert(Call.Definition).second)
-        Visits.push_back({&factsOf(Call.Definition), Call.Definition, I, Call.Loc,
-                          isTrusted(Call.Definition, Current)});
+        Visits.push_back({&factsOf(Call.Definition), Call.Definition, I,
+                          Call.Loc, isTrusted(Call.Definition, Current)});
     if (!Current.IsTrusted && !Current.Facts->Obstacles.empty()) {
       IsPortable = false;
       if (!IsHost)
@@ -117,8 +119,9 @@ void DeviceCode::reportObstacles(ArrayRef<Visit> Visits, size_t Index,
   }
   std::vector<Diagnostic> Notes;
   if (!Chain.empty() && KernelLoc.isValid())
-    Notes.push_back(
-        {Diag::NoteCallChain, locationOf(FirstCall), {describeCallChain(Chain)}});
+    Notes.push_back({Diag::NoteCallChain,
+                     locationOf(FirstCall),
+                     {describeCallChain(Chain)}});
   else if (KernelLoc.isValid())
     Notes.push_back({Diag::NoteInKernel, locationOf(KernelLoc)});
   llvm::append_range(Notes, U.ContextNotes);
@@ -156,11 +159,13 @@ void DeviceCode::adapt(const CodeFacts &Code) {
         !U.Sources.isInSystemHeader(Spelt.getBegin()))
       Where = U.span(Spelt);
     if (!Where)
-      U.requireSpan(Edit.Where, Edit.Kind == RewriteKind::PortableFunction ||
-                                        Edit.Kind == RewriteKind::Elementwise
-                                    ? "a GPU needs another version of this function"
-                                    : "a GPU needs a copy of this constant");
-    U.rewrite(Edit.Kind, Where, Edit.Constant ? mirrorOf(Edit.Constant) : Edit.Text);
+      U.requireSpan(Edit.Where,
+                    Edit.Kind == RewriteKind::PortableFunction ||
+                            Edit.Kind == RewriteKind::Elementwise
+                        ? "a GPU needs another version of this function"
+                        : "a GPU needs a copy of this constant");
+    U.rewrite(Edit.Kind, Where,
+              Edit.Constant ? mirrorOf(Edit.Constant) : Edit.Text);
   }
 }
 
@@ -179,9 +184,10 @@ void DeviceCode::mark(const FunctionDecl *Function) {
                            ? Declaration->getQualifierLoc().getBeginLoc()
                            : Declaration->getLocation());
     if (!Where && !Macros.hasOwnDeviceMarker(Declaration))
-      U.report(Diag::EditInMacro, Declaration->getLocation(),
-               {fmt::format("a kernel calls '{}', so it must be marked for the GPU",
-                            displayName(Declaration))});
+      U.report(
+          Diag::EditInMacro, Declaration->getLocation(),
+          {fmt::format("a kernel calls '{}', so it must be marked for the GPU",
+                       displayName(Declaration))});
     U.rewrite(RewriteKind::DeviceMarker, Where);
   }
 }
@@ -190,7 +196,8 @@ void DeviceCode::markSharedTemplates(ArrayRef<const FunctionDecl *> All) {
   for (const FunctionDecl *Function : All)
     if (const FunctionDecl *Pattern = patternOf(Function);
         !Reached.contains(Function) && MarkedPatterns.contains(Pattern)) {
-      const FunctionTemplateDecl *Template = Pattern->getDescribedFunctionTemplate();
+      const FunctionTemplateDecl *Template =
+          Pattern->getDescribedFunctionTemplate();
       SourceLocation Start = Pattern->getOuterLocStart();
       if (Template && Pattern->getNumTemplateParameterLists() == 0 &&
           Template->getTemplateParameters()->getTemplateLoc().isValid())

@@ -9,8 +9,8 @@
 
 namespace weft {
 
-/// Follows the call graph from kernels and callable functions. It reports what a
-/// GPU cannot run and, for a GPU, marks and adapts the rest.
+/// Follows the call graph from kernels and callable functions. It reports what
+/// a GPU cannot run and, for a GPU, marks and adapts the rest.
 class DeviceCode {
 public:
   DeviceCode(Unit &U, const PreprocessorRecord &Macros)
@@ -25,7 +25,9 @@ public:
   /// Comes last, when all instantiations that kernels use are known.
   void markSharedTemplates(llvm::ArrayRef<const clang::FunctionDecl *> All);
 
-  bool isReached(const clang::FunctionDecl *F) const { return Reached.contains(F); }
+  bool isReached(const clang::FunctionDecl *F) const {
+    return Reached.contains(F);
+  }
   /// The closure types that kernels call.
   llvm::ArrayRef<const clang::CXXRecordDecl *> calledLambdas() const {
     return CalledLambdas.getArrayRef();
@@ -47,9 +49,11 @@ private:
   };
 
   /// Returns whether a GPU can run it all.
-  bool follow(const CodeFacts &Start, clang::SourceLocation KernelLoc, bool IsHost);
+  bool follow(const CodeFacts &Start, clang::SourceLocation KernelLoc,
+              bool IsHost);
   const CodeFacts &factsOf(const clang::FunctionDecl *Definition);
-  bool isTrusted(const clang::FunctionDecl *Function, const Visit &Caller) const;
+  bool isTrusted(const clang::FunctionDecl *Function,
+                 const Visit &Caller) const;
   void reportObstacles(llvm::ArrayRef<Visit> Visits, size_t Index,
                        clang::SourceLocation KernelLoc);
   void adapt(const CodeFacts &Facts);

@@ -60,7 +60,8 @@ rewriteTypeQueries(Unit &U, const Stmt *Body,
       Captured.insert(Outside);
     // A macro's own `decltype` usually asks about a local of the macro.
     if (!Text && !Outside.empty())
-      U.requireSpan(Query.getSourceRange(), "this 'decltype' must be rewritten");
+      U.requireSpan(Query.getSourceRange(),
+                    "this 'decltype' must be rewritten");
     U.rewrite(RewriteKind::DeclaredType, Text, Outside);
   }
   return Captured;
@@ -113,8 +114,8 @@ void FreeNames::scan(const Stmt *S, bool InLambda,
         if (Capture.getCaptureKind() == LCK_StarThis)
           U.report(Diag::GpuConstruct, Capture.getLocation(),
                    {"a lambda that captures '*this'"});
-        U.rewrite(RewriteKind::This,
-                  U.requireSpan(Capture.getLocation(), "'this' must be renamed"));
+        U.rewrite(RewriteKind::This, U.requireSpan(Capture.getLocation(),
+                                                   "'this' must be renamed"));
         add(SelfName, nullptr, Lambda);
       } else if (Init && Capture.isExplicit()) {
         scan(Init, InLambda, IsReduced);
@@ -159,11 +160,13 @@ void FreeNames::addVariable(const DeclRefExpr *E) {
   if (!isa<VarDecl, BindingDecl>(D) || E->isNonOdrUse() == NOUR_Unevaluated ||
       isInside(D) || !D->getIdentifier())
     return;
-  if (IsGlobal && (!TakesGlobals || IsPattern || isCompileTimeConstant(D) ||
-                   originOf(D) != Origin::User || D->getType()->isIncompleteType()))
+  if (IsGlobal &&
+      (!TakesGlobals || IsPattern || isCompileTimeConstant(D) ||
+       originOf(D) != Origin::User || D->getType()->isIncompleteType()))
     return;
   // Instantiations know the members of a pack only by their common name.
-  if (IsPattern && D->isParameterPack() && Entries.contains(D->getNameAsString()))
+  if (IsPattern && D->isParameterPack() &&
+      Entries.contains(D->getNameAsString()))
     Entries[D->getNameAsString()].Model.IsPack = true;
   if (!isNew(E->getBeginLoc()))
     return;
@@ -217,8 +220,8 @@ void FreeNames::rewriteThis(Environment &Model) {
     } else if (!IsImplicit) {
       const Expr *This =
           Field ? cast<MemberExpr>(E)->getBase()->IgnoreParenImpCasts() : E;
-      U.rewrite(RewriteKind::This,
-                U.requireSpan(This->getSourceRange(), "'this' must be renamed"));
+      U.rewrite(RewriteKind::This, U.requireSpan(This->getSourceRange(),
+                                                 "'this' must be renamed"));
     } else if (Field && !U.span(E)) {
       Model.MemberAliases.insert(Field->getNameAsString());
     } else {

@@ -7,8 +7,9 @@
 
 namespace weft {
 
-/// Collects the outside names of a kernel or lambda over all its instantiations,
-/// then turns them into an Environment and the rewrites that go with it.
+/// Collects the outside names of a kernel or lambda over all its
+/// instantiations, then turns them into an Environment and the rewrites that go
+/// with it.
 class FreeNames {
 public:
   /// \p Extent is the code that moves. A lambda keeps `*this` whole and leaves
@@ -74,8 +75,8 @@ private:
   std::set<std::string> TypeQueries;
 };
 
-/// Keeps the meaning of each `decltype(x)` in \p Body. \p IsCaptured tells which
-/// variables stay outside; their names are returned.
+/// Keeps the meaning of each `decltype(x)` in \p Body. \p IsCaptured tells
+/// which variables stay outside; their names are returned.
 std::set<std::string>
 rewriteTypeQueries(Unit &U, const clang::Stmt *Body,
                    llvm::function_ref<bool(const clang::Decl *)> IsCaptured);

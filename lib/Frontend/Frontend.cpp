@@ -27,7 +27,8 @@ private:
     DiagnosticIDs::Level Shown = DiagnosticIDs::Warning;
     if (Level == Severity::Note)
       Shown = DiagnosticIDs::Note;
-    else if (Level == Severity::Error || (Level == Severity::GpuError && For.isGpu()))
+    else if (Level == Severity::Error ||
+             (Level == Severity::GpuError && For.isGpu()))
       Shown = DiagnosticIDs::Error;
     const DiagnosticBuilder Builder = Engine.Report(
         sourceLocationOf(Message.Loc),
@@ -97,9 +98,10 @@ private:
 
 bool analyzeFile(const std::vector<std::string> &CommandLine, Target For,
                  Callback Consume) {
-  const auto Files = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions());
-  return tooling::ToolInvocation(CommandLine, std::make_unique<Action>(For, Consume),
-                                 Files.get())
+  const auto Files =
+      llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions());
+  return tooling::ToolInvocation(
+             CommandLine, std::make_unique<Action>(For, Consume), Files.get())
       .run();
 }
 

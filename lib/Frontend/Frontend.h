@@ -9,8 +9,8 @@
 namespace weft {
 
 /// Parses a file with \p CommandLine, a whole `clang++` invocation, and builds
-/// its model. If there was no error it calls \p Consume, during which the model's
-/// text and locations stay valid. Returns false if there were errors.
+/// its model. If there was no error it calls \p Consume, during which the
+/// model's text and locations stay valid. Returns false if there were errors.
 bool analyzeFile(const std::vector<std::string> &CommandLine, Target For,
                  llvm::function_ref<void(Program &, DiagnosticSink &)> Consume);
 

@@ -17,7 +17,8 @@ GroupFunctions::GroupFunctions(ArrayRef<const Stmt *> Kernels) {
     if (Function.isInvalid())
       return false;
     auto [Entry, IsNew] = Levels.try_emplace(Function, To);
-    return IsNew || std::exchange(Entry->second, std::min(Entry->second, To)) > To;
+    return IsNew ||
+           std::exchange(Entry->second, std::min(Entry->second, To)) > To;
   };
 
   struct CallSite {
@@ -49,8 +50,10 @@ GroupFunctions::GroupFunctions(ArrayRef<const Stmt *> Kernels) {
   };
   for (const Stmt *Kernel : Kernels)
     Scan(Kernel, SourceLocation());
-  for (size_t I = 0; I < Reached.size(); ++I)
-    Scan(Reached[I]->getBody(), keyOf(Reached[I]));
+  for (size_t Done = 0; Done != Reached.size();) {
+    const FunctionDecl *Next = Reached[Done++];
+    Scan(Next->getBody(), keyOf(Next));
+  }
 
   for (bool Changed = !Levels.empty(); std::exchange(Changed, false);)
     for (const auto &[Range, Site] : Sites)

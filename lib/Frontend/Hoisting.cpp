@@ -29,7 +29,8 @@ bool Hoister::check(const Expr *E) {
 }
 
 bool Hoister::isInKernel(const Decl *D) const {
-  return U.Sources.isPointWithin(D->getLocation(), Kernel.Statement->getBeginLoc(),
+  return U.Sources.isPointWithin(D->getLocation(),
+                                 Kernel.Statement->getBeginLoc(),
                                  Kernel.Statement->getEndLoc());
 }
 
@@ -60,21 +61,25 @@ bool Hoister::checkPart(const Stmt *S) {
       Element && strip(Element.Base)->getType()->isPointerType())
     return fail("it is read through a pointer");
   const auto *Name = dyn_cast<DeclRefExpr>(S);
-  return !Name || !isInKernel(Name->getDecl()) || checkVariable(Name->getDecl());
+  return !Name || !isInKernel(Name->getDecl()) ||
+         checkVariable(Name->getDecl());
 }
 
 bool Hoister::checkVariable(const ValueDecl *D) {
   if (Hoisted.contains(D))
     return true;
   const auto *Local = dyn_cast<VarDecl>(D);
-  bool IsFixed = Local && Local->hasInit() && Local->getType()->isArithmeticType() &&
+  bool IsFixed = Local && Local->hasInit() &&
+                 Local->getType()->isArithmeticType() &&
                  llvm::none_of(Kernel.Axes, [&](const AxisSyntax &Axis) {
                    return Axis.Counter == Local;
                  });
-  if (const auto *Alias = IsFixed ? Local->getType()->getAs<TypedefType>() : nullptr)
+  if (const auto *Alias =
+          IsFixed ? Local->getType()->getAs<TypedefType>() : nullptr)
     IsFixed = !isInKernel(Alias->getDecl());
   forEachStmt(Kernel.Body, [&](const Stmt *S) {
-    if (const auto *Name = dyn_cast<DeclRefExpr>(S); Name && Name->getDecl() == D) {
+    if (const auto *Name = dyn_cast<DeclRefExpr>(S);
+        Name && Name->getDecl() == D) {
       const auto *Load = dyn_cast_or_null<ImplicitCastExpr>(Tree.user(Name));
       IsFixed &= Tree.withWrappers(Name)->getType().isConstQualified() ||
                  (Load && Load->getCastKind() == CK_LValueToRValue);
@@ -83,7 +88,8 @@ bool Hoister::checkVariable(const ValueDecl *D) {
   });
   const std::string Why =
       fmt::format("'{}' is computed in the kernel", D->getNameAsString());
-  if (!IsFixed || hasSideEffects(Local->getInit()) || !check(Local->getInit())) {
+  if (!IsFixed || hasSideEffects(Local->getInit()) ||
+      !check(Local->getInit())) {
     Obstacle = Why;
     return false;
   }

@@ -67,8 +67,9 @@ void markHostReads(Unit &U, ArrayRef<const FunctionDecl *> Functions) {
                  isWritableArray(For->getRangeInit()) &&
                  !AnnotatedRanges.contains(U.span(For->getRangeInit()))) {
         const QualType Type = For->getLoopVariable()->getType();
-        Note(For->getRangeInit(), !Type->isReferenceType() ||
-                                      Type->getPointeeType().isConstQualified());
+        Note(For->getRangeInit(),
+             !Type->isReferenceType() ||
+                 Type->getPointeeType().isConstQualified());
       }
       return !isa<LambdaExpr>(S) && !findAttribute(S, "atomic");
     };

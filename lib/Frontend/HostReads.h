@@ -7,9 +7,10 @@
 
 namespace weft {
 
-/// Marks the subscripts and range-for loops that provably only read an Array, so
-/// that they leave its device copy valid.
-void markHostReads(Unit &U, llvm::ArrayRef<const clang::FunctionDecl *> Functions);
+/// Marks the subscripts and range-for loops that provably only read an Array,
+/// so that they leave its device copy valid.
+void markHostReads(Unit &U,
+                   llvm::ArrayRef<const clang::FunctionDecl *> Functions);
 
 } // namespace weft
 

@@ -1,4 +1,4 @@
-//===- ImplicitCalls.cpp - The user's functions that only the runtime calls ==//
+//===- ImplicitCalls.cpp - Functions that only the runtime calls ----------===//
 
 #include "Frontend/ImplicitCalls.h"
 #include "clang/Sema/Sema.h"

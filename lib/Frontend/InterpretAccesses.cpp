@@ -69,7 +69,8 @@ PlaceSet Interpreter::load(const PlaceSet &From, QualType Type,
   return holdsAddress(Type) ? From : PlaceSet();
 }
 
-void Interpreter::initialize(Place *Into, QualType Type, const PlaceSet &Value) {
+void Interpreter::initialize(Place *Into, QualType Type,
+                             const PlaceSet &Value) {
   if (Type->isReferenceType() || Type->isPointerType())
     Heap.addTargets(Into, Value);
   else if (holdsAddress(Type))
@@ -107,7 +108,8 @@ void Interpreter::access(const PlaceSet &Places, Mode How, SourceLocation Loc) {
     checkAliasing(Target, Loc);
     if (Target->isOutside())
       recordUse(Target, How, Loc);
-    recordEffect(Target, How == Mode::Read ? &Effects::Reads : &Effects::Writes);
+    recordEffect(Target,
+                 How == Mode::Read ? &Effects::Reads : &Effects::Writes);
   }
 }
 
@@ -150,6 +152,14 @@ static const Place *opaqueLibraryObject(const Place *Target) {
   return Found;
 }
 
+/// True for the inside of a library class, which a `host` loop may change under
+/// a lock of its own.
+static bool isLibraryState(const Place *Target) {
+  return opaqueLibraryObject(Target) ||
+         (Target->Field && Target->Field->getName().starts_with("_") &&
+          originOf(Target->Field) == Origin::Standard);
+}
+
 void Interpreter::recordUse(Place *Target, Mode How, SourceLocation Loc) {
   Place *Elements = Target->enteredBy({Step::Pointer, Step::Handle});
   const bool IsIndirect = Target->enteredBy({Step::Reference, Step::Container});
@@ -162,7 +172,9 @@ void Interpreter::recordUse(Place *Target, Mode How, SourceLocation Loc) {
     report(Diag::UnreachableStorage, Loc,
            {Target->Owner->Name, "std::vector<bool>"});
 
-  auto UseOf = [](Place *P) -> Use & { return P->Used ? *P->Used : P->Used.emplace(); };
+  auto UseOf = [](Place *P) -> Use & {
+    return P->Used ? *P->Used : P->Used.emplace();
+  };
   if (Elements) {
     Use &Handle = UseOf(Elements->Parent);
     (How == Mode::Read ? Handle.Reads : Handle.Writes) = true;
@@ -184,12 +196,13 @@ void Interpreter::checkWrite(Place *Target, SourceLocation Loc) {
     report(Diag::CounterChanged, Loc, {Owner.Name});
   for (const ActiveLoop &Loop : Loops)
     if (Loop.HeaderReads.contains(Target) && !Target->isOutside())
-      report(Diag::BoundVaries, Loc, {"loop's bound or step", Target->describe()});
+      report(Diag::BoundVaries, Loc,
+             {"loop's bound or step", Target->describe()});
 
   if (Target->isOutside() && !IsAtomic &&
       !Target->enteredBy(
           {Step::Element, Step::Container, Step::Pointer, Step::Handle}) &&
-      !(Model.IsHost && opaqueLibraryObject(Target)) &&
+      !(Model.IsHost && isLibraryState(Target)) &&
       !(Owner.Decl && isa<VarDecl>(Owner.Decl) && Top->Callee &&
         cast<VarDecl>(Owner.Decl)->getTLSKind() != VarDecl::TLS_None))
     reportScalarWrite(Target, Loc);
@@ -207,14 +220,16 @@ void Interpreter::checkWrite(Place *Target, SourceLocation Loc) {
     if (Number >= 63 || !(Inputs & ~Owner.OwnBit & (Taint{2} << Number)))
       continue;
     const Object *Partial = Partials.lookup(&Source->Objects[0]);
-    if (Owner.What != Object::Kind::Local || Owner.LoopDepth < Partial->LoopDepth)
+    if (Owner.What != Object::Kind::Local ||
+        Owner.LoopDepth < Partial->LoopDepth)
       report(Diag::PartialValueUsed, Loc,
              {Partial->Name,
               fmt::format("it must not affect '{}'", Target->describe())},
              {{Diag::NoteReducedHere, Source->Loc, {Partial->Name}}});
   }
   if (Owner.What == Object::Kind::Local)
-    Heap.addTaint(Owner, Owner.LoopDepth >= SpmdDepth ? Inputs : Inputs & ~RankBit);
+    Heap.addTaint(Owner,
+                  Owner.LoopDepth >= SpmdDepth ? Inputs : Inputs & ~RankBit);
 }
 
 /// The reducer that an update like \p Assignment suggests.
@@ -243,8 +258,9 @@ static StringRef reducerFor(const Expr *Assignment) {
 
 void Interpreter::reportScalarWrite(Place *Target, SourceLocation Loc) {
   const Annotation &Kernel = Root.Syntax;
-  if (llvm::any_of(Loops[0].Reduced,
-                   [&](const auto &Entry) { return Target->isWithin(Entry.first); }))
+  if (llvm::any_of(Loops[0].Reduced, [&](const auto &Entry) {
+        return Target->isWithin(Entry.first);
+      }))
     return; // checkAliasing says more.
   const std::string Name = Target->describe();
   if (Kernel.Kind == LoopKind::Single)
@@ -256,8 +272,11 @@ void Interpreter::reportScalarWrite(Place *Target, SourceLocation Loc) {
     const Attr *Last = Kernel.Statement->getAttrs().back();
     const Location End = locationOf(Lexer::getLocForEndOfToken(
         Last->getRange().getEnd(), 0, U.Sources, U.AST.getLangOpts()));
-    Notes.push_back({Diag::NoteAddReducer, End, {Reducer, Name},
-                     FixIt{End, 0, fmt::format(", weft::{}({})", Reducer, Name)}});
+    Notes.push_back(
+        {Diag::NoteAddReducer,
+         End,
+         {Reducer, Name},
+         FixIt{End, 0, fmt::format(", weft::{}({})", Reducer, Name)}});
   }
   report(Diag::ScalarWritten, Loc, {Name}, std::move(Notes));
 }
@@ -284,7 +303,8 @@ static bool isAliasOf(Place *Target, const ValueDecl *Original) {
     return true;
   for (; Target->Parent; Target = Target->Parent) {
     const FieldDecl *Field = Target->Parent->Field;
-    const auto *Class = Field ? cast<CXXRecordDecl>(Field->getParent()) : nullptr;
+    const auto *Class =
+        Field ? cast<CXXRecordDecl>(Field->getParent()) : nullptr;
     if (Target->How != Step::Reference || !Class || !Class->isLambda())
       continue;
     const LambdaCapture *Capture = Class->getCapture(Field->getFieldIndex());
@@ -311,12 +331,12 @@ Variable *Interpreter::variableFor(Place *Target) {
     return Target->Model;
   const ValueDecl *D = Target->Owner->Decl;
   if (!Target->Parent)
-    Target->Model = Trees.memoryVariable(D ? D->getLocation() : SourceLocation(),
-                                         Target->Owner->Name);
+    Target->Model = Trees.memoryVariable(
+        D ? D->getLocation() : SourceLocation(), Target->Owner->Name);
   else if (Target->How == Step::Field)
-    Target->Model = Trees.memoryVariable(Target->Field->getLocation(),
-                                         Target->describe(),
-                                         variableFor(Target->Parent));
+    Target->Model =
+        Trees.memoryVariable(Target->Field->getLocation(), Target->describe(),
+                             variableFor(Target->Parent));
   else
     Target->Model = variableFor(Target->Parent);
   return Target->Model;
@@ -399,7 +419,8 @@ void Interpreter::report(Diag Id, SourceLocation Loc,
     Notes.insert(Notes.begin(), {Diag::NoteCallChain,
                                  locationOf(FirstCall),
                                  {describeCallChain(Chain)}});
-  Reports.push_back({{Id, locationOf(Loc), std::move(Arguments)}, std::move(Notes)});
+  Reports.emplace_back(Diagnostic{Id, locationOf(Loc), std::move(Arguments)},
+                       std::move(Notes));
 }
 
 } // namespace weft

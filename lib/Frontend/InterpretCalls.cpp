@@ -33,7 +33,8 @@ PlaceSet Interpreter::evaluateCall(const CallExpr *E) {
   const llvm::SaveAndRestore<const Expr *> Updating(
       Assignment, operationOf(E) && !Assignment ? E : Assignment);
 
-  const auto *Member = dyn_cast<MemberExpr>(E->getCallee()->IgnoreParenImpCasts());
+  const auto *Member =
+      dyn_cast<MemberExpr>(E->getCallee()->IgnoreParenImpCasts());
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Direct);
   if (Method && Method->isVirtual() && !(Member && Member->hasQualifier()))
     return callUnseen(E, Direct, This, Arguments);
@@ -81,12 +82,13 @@ PlaceSet Interpreter::dispatch(const Expr *Site, const FunctionDecl *Callee,
   const Origin From = originOf(Callee);
   const FunctionDecl *Definition = nullptr;
   const bool IsVisible = Callee->hasBody(Definition);
-  const bool IsPlainCopy =
-      Method && !Method->isUserProvided() &&
-      (Method->isCopyAssignmentOperator() || Method->isMoveAssignmentOperator());
+  const bool IsPlainCopy = Method && !Method->isUserProvided() &&
+                           (Method->isCopyAssignmentOperator() ||
+                            Method->isMoveAssignmentOperator());
 
   if (From == Origin::Runtime && !IsPlainCopy)
-    if (std::optional<PlaceSet> Result = callRuntime(Site, Callee, This, Arguments))
+    if (std::optional<PlaceSet> Result =
+            callRuntime(Site, Callee, This, Arguments))
       return *Result;
   if (IsPlainCopy) {
     const QualType Type = Method->getFunctionObjectParameterType();
@@ -127,9 +129,9 @@ PlaceSet Interpreter::enter(const void *Site, SourceLocation Loc,
   Taint Inputs = 0;
   for (const Argument &Each : Arguments)
     Inputs |= Each.Tainted;
-  if (const auto Known = Summaries.find(Callee);
-      CanSummarize && Inputs == 0 && Known != Summaries.end() &&
-      !Known->second.IsObservable) {
+  if (const auto Known = Summaries.find(Callee); CanSummarize && Inputs == 0 &&
+                                                 Known != Summaries.end() &&
+                                                 !Known->second.IsObservable) {
     Cost += Known->second.Cost;
     return {};
   }
@@ -189,7 +191,8 @@ void Interpreter::runBody(Frame &Call) {
       const FieldDecl *Field = Init->getAnyMember();
       for (Place *Whole : Call.This) {
         initialize(Field ? Heap.field(Whole, Field) : Whole,
-                   Field ? Field->getType() : Init->getInit()->getType(), Value);
+                   Field ? Field->getType() : Init->getInit()->getType(),
+                   Value);
         Heap.addTaint(*Whole->Owner, Flow);
       }
     }
@@ -216,8 +219,8 @@ PlaceSet Interpreter::callUnseen(const Expr *Site, const FunctionDecl *Callee,
     access(Value, Mode::Read, Loc);
     if (canWriteThrough(Type))
       access(Value, Mode::MaybeWrite, Loc);
-    const QualType Object =
-        Type->isPointerType() ? Type->getPointeeType() : Type.getNonReferenceType();
+    const QualType Object = Type->isPointerType() ? Type->getPointeeType()
+                                                  : Type.getNonReferenceType();
     const QualType Element = elementTypeOf(Object);
     const bool IsReadOnly = !Element.isNull() && Element.isConstQualified() &&
                             !holdsAddress(Element);
@@ -266,8 +269,8 @@ PlaceSet Interpreter::callLibrary(const Expr *Site, const FunctionDecl *Callee,
     for (const ActiveLoop &Loop : Loops)
       Loop.Instance->Model->Traits.Prints = true;
   const bool IsKnown = standardSupport(Callee) != StandardSupport::Unknown;
-  if (Name == "printf" || (!IsKnown && !Callee->hasAttr<ConstAttr>() &&
-                           !Callee->isNoReturn()))
+  if (Name == "printf" ||
+      (!IsKnown && !Callee->hasAttr<ConstAttr>() && !Callee->isNoReturn()))
     observe("it prints, or calls a library function with side effects");
   if (!Arguments.empty() && Name != "expect" && !Callee->isNoReturn())
     Cost += LibraryCallCost;
@@ -285,7 +288,8 @@ PlaceSet Interpreter::callLibrary(const Expr *Site, const FunctionDecl *Callee,
       for (Place *Into : Each.Value)
         Heap.addSources(Into, Arguments[Index == 0 ? 1 : 0].Value);
   }
-  return Site->isGLValue() || holdsAddress(Site->getType()) ? Result : PlaceSet();
+  return Site->isGLValue() || holdsAddress(Site->getType()) ? Result
+                                                            : PlaceSet();
 }
 
 } // namespace weft

@@ -30,7 +30,8 @@ static const Expr *transparentOperand(const Expr *E) {
     return Substituted->getReplacement();
   if (const auto *Rewritten = dyn_cast<CXXRewrittenBinaryOperator>(E))
     return Rewritten->getSemanticForm();
-  if (const auto *List = dyn_cast<InitListExpr>(E); List && List->isTransparent())
+  if (const auto *List = dyn_cast<InitListExpr>(E);
+      List && List->isTransparent())
     return List->getInit(0);
   if (const auto *Indexed = dyn_cast<PackIndexingExpr>(E))
     return Indexed->getSelectedExpr();
@@ -214,7 +215,7 @@ PlaceSet Interpreter::evaluateMember(const MemberExpr *E) {
 }
 
 PlaceSet Interpreter::evaluateCast(const CastExpr *E) {
-  const PlaceSet Operand = evaluate(E->getSubExpr());
+  PlaceSet Operand = evaluate(E->getSubExpr());
   switch (E->getCastKind()) {
   case CK_LValueToRValue:
   case CK_LValueToRValueBitCast:
@@ -238,7 +239,7 @@ PlaceSet Interpreter::evaluateCast(const CastExpr *E) {
 }
 
 PlaceSet Interpreter::evaluateUnary(const UnaryOperator *E) {
-  const PlaceSet Operand = evaluate(E->getSubExpr());
+  PlaceSet Operand = evaluate(E->getSubExpr());
   if (!E->isIncrementDecrementOp())
     return Operand;
   ++Cost;
@@ -307,7 +308,8 @@ PlaceSet Interpreter::evaluateAggregate(const Expr *E, ArrayRef<Expr *> Parts) {
   if (!Class)
     return just(Value);
   SmallVector<const FieldDecl *> Fields(Class->fields());
-  llvm::erase_if(Fields, [](const FieldDecl *F) { return F->isUnnamedBitField(); });
+  llvm::erase_if(Fields,
+                 [](const FieldDecl *F) { return F->isUnnamedBitField(); });
   for (auto [Field, Part] : llvm::zip(Fields, Parts.drop_front(Bases)))
     initialize(Heap.field(Value, Field),
                Class->isUnion() ? Part->getType() : Field->getType(),

@@ -85,7 +85,8 @@ void Interpreter::executeAnnotated(const AttributedStmt *S) {
   if (!std::isfinite(Cost))
     Known.reset();
   else if (Known)
-    Known = std::max(*Known, static_cast<unsigned>(std::min(Cost + 1, MaxCost)));
+    Known =
+        std::max(*Known, static_cast<unsigned>(std::min(Cost + 1, MaxCost)));
   for (const AxisSyntax &Axis : Loop->Syntax.Axes) {
     const auto Trips = constantTrips(Axis, U.AST);
     Cost = Trips && std::isfinite(Cost) ? Cost * static_cast<double>(*Trips)
@@ -117,7 +118,8 @@ void Interpreter::executeHeader(const LoopInstance &Loop, ActiveLoop &Active) {
           if (const auto *Name = dyn_cast<DeclRefExpr>(S);
               Name && isa<VarDecl>(Name->getDecl()) &&
               Name->getType()->isArithmeticType())
-            Active.HeaderReads.insert(outside(Name->getDecl(), Name->getType()));
+            Active.HeaderReads.insert(
+                outside(Name->getDecl(), Name->getType()));
           return true;
         });
   }
@@ -126,7 +128,8 @@ void Interpreter::executeHeader(const LoopInstance &Loop, ActiveLoop &Active) {
 }
 
 /// The storage of a container's elements; anything else is its own.
-static PlaceSet contentsOf(Memory &Heap, const PlaceSet &Places, QualType Type) {
+static PlaceSet contentsOf(Memory &Heap, const PlaceSet &Places,
+                           QualType Type) {
   const bool IsHandle = isArrayHandle(Type) || isRuntimeClass(Type, "Scratch");
   if (!IsHandle)
     return Places;
@@ -143,7 +146,8 @@ void Interpreter::startReducers(const LoopInstance &Loop, ActiveLoop &Active) {
     if (Reducer.Outer && Reducer.Outer->isPerElement())
       continue;
     TaintSources.insert(&Reducer);
-    const size_t Number = llvm::find(TaintSources, &Reducer) - TaintSources.begin();
+    const size_t Number =
+        llvm::find(TaintSources, &Reducer) - TaintSources.begin();
     for (auto [Target, Reduced] : llvm::zip(Syntax.Objects, Reducer.Objects)) {
       const QualType Type = Target->getType();
       const bool IsElement = !subscriptOf(Target).Indices.empty();
@@ -189,7 +193,8 @@ void Interpreter::joinPartials(const LoopInstance &Loop, size_t Index) {
     Place *&Captured = Customs[Index];
     if (!Captured)
       Captured = Heap.create(Object::Kind::Outside, Custom->getType(),
-                             U.textOf(Custom)).Root;
+                             U.textOf(Custom))
+                     .Root;
     State = just(Captured);
   }
   for (const Expr *Call : Loop.RuntimeCalls[Index])
@@ -206,7 +211,8 @@ void Interpreter::finishReducers(const LoopInstance &Loop) {
       if (Reducer.Outer && Reducer.Outer->isPerElement())
         continue;
       Flow = 0;
-      const PlaceSet Real = contentsOf(Heap, evaluate(Target), Target->getType());
+      const PlaceSet Real =
+          contentsOf(Heap, evaluate(Target), Target->getType());
       access(Real, Mode::Read, Target->getExprLoc());
       access(Real, Mode::Write, Target->getExprLoc());
       for (Place *Destination : Real)

@@ -124,8 +124,7 @@ PlaceSet Interpreter::callAtomic(const Expr *Site, const FunctionDecl *Callee,
   observe("it has an atomic");
   for (const Argument &Each : Arguments) {
     Flow |= Each.Tainted;
-    if (
-        Each.Source->getType()->isEnumeralType() &&
+    if (Each.Source->getType()->isEnumeralType() &&
         !isa<CXXDefaultArgExpr>(Each.Source))
       for (const ActiveLoop &Loop : Loops)
         Loop.Instance->Model->Traits.Synchronizes = true;
@@ -137,8 +136,8 @@ PlaceSet Interpreter::callAtomic(const Expr *Site, const FunctionDecl *Callee,
   const llvm::SaveAndRestore Atomically(AtomicTargets, Targets);
   const PlaceSet Old = load(Targets, Type, Loc);
   if (identifierOf(Callee) != "atomic_load")
-    assign(Targets, Type, Arguments.size() > 1 ? Arguments[1].Value : PlaceSet(),
-           Loc);
+    assign(Targets, Type,
+           Arguments.size() > 1 ? Arguments[1].Value : PlaceSet(), Loc);
 
   // The update function of atomic_fetch_update.
   if (Arguments.size() > 1)

@@ -94,7 +94,8 @@ void Interpreter::executeKind(const Stmt *S) {
                 {Range->getLoopVarStmt(), Range->getBody(), Range->getInc()});
   } else if (const auto *Return = dyn_cast<ReturnStmt>(S)) {
     if (Return->getRetValue())
-      ReturnsChanged |= Top->Returned.set_union(evaluate(Return->getRetValue()));
+      ReturnsChanged |=
+          Top->Returned.set_union(evaluate(Return->getRetValue()));
     Top->ReturnTaint |= Flow | control();
     Top->FunctionExits |= control();
   } else if (isa<BreakStmt, ContinueStmt>(S)) {
@@ -129,8 +130,9 @@ void Interpreter::executeLoop(const Stmt *Loop, const Stmt *Condition,
 
   const auto *Do = dyn_cast<DoStmt>(Loop);
   const std::optional<std::uint64_t> Trips =
-      Do && constantValue(Do->getCond(), U.AST) == 0 ? 1
-                                                     : constantTrips(Loop, U.AST);
+      Do && constantValue(Do->getCond(), U.AST) == 0
+          ? 1
+          : constantTrips(Loop, U.AST);
   Cost = Trips && std::isfinite(Cost)
              ? Before + (Cost - Before) * static_cast<double>(*Trips)
              : INFINITY;

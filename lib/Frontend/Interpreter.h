@@ -30,7 +30,8 @@ public:
   Place *outsidePlace(const clang::ValueDecl *D) const;
   /// The user's object of the kernel's reducer with this number.
   Place *customReducer(size_t Index) const { return Customs.lookup(Index); }
-  /// What the runtime evaluates for the reducers of all loops that were reached.
+  /// What the runtime evaluates for the reducers of all loops that were
+  /// reached.
   llvm::ArrayRef<const clang::Expr *> runtimeCalls() const {
     return RuntimeCalls.getArrayRef();
   }
@@ -128,9 +129,11 @@ private:
                  const clang::FunctionDecl *Callee, const PlaceSet &This,
                  llvm::ArrayRef<Argument> Arguments);
   void runBody(Frame &Call);
-  PlaceSet callUnseen(const clang::Expr *Site, const clang::FunctionDecl *Callee,
-                      const PlaceSet &This, llvm::ArrayRef<Argument> Arguments);
-  PlaceSet callLibrary(const clang::Expr *Site, const clang::FunctionDecl *Callee,
+  PlaceSet callUnseen(const clang::Expr *Site,
+                      const clang::FunctionDecl *Callee, const PlaceSet &This,
+                      llvm::ArrayRef<Argument> Arguments);
+  PlaceSet callLibrary(const clang::Expr *Site,
+                       const clang::FunctionDecl *Callee,
                        llvm::ArrayRef<Argument> Arguments);
 
   // InterpretRuntime.cpp
@@ -138,9 +141,11 @@ private:
                                       const clang::FunctionDecl *Callee,
                                       const PlaceSet &This,
                                       llvm::ArrayRef<Argument> Arguments);
-  PlaceSet callHandle(const clang::Expr *Site, const clang::CXXMethodDecl *Method,
-                      const PlaceSet &This, llvm::ArrayRef<Argument> Arguments);
-  PlaceSet callAtomic(const clang::Expr *Site, const clang::FunctionDecl *Callee,
+  PlaceSet callHandle(const clang::Expr *Site,
+                      const clang::CXXMethodDecl *Method, const PlaceSet &This,
+                      llvm::ArrayRef<Argument> Arguments);
+  PlaceSet callAtomic(const clang::Expr *Site,
+                      const clang::FunctionDecl *Callee,
                       llvm::ArrayRef<Argument> Arguments);
   PlaceSet callTeam(const clang::Expr *Site, llvm::StringRef Name,
                     llvm::ArrayRef<Argument> Arguments);
@@ -169,7 +174,9 @@ private:
   void observe(llvm::StringRef Why);
   void forbidSimd(llvm::StringRef Why);
   void recordAddresses();
-  Taint control() const { return Control | Top->LoopExits | Top->FunctionExits; }
+  Taint control() const {
+    return Control | Top->LoopExits | Top->FunctionExits;
+  }
   /// Reports at \p Loc, or at the user's call if that is in a library.
   void report(Diag Id, clang::SourceLocation Loc,
               std::vector<std::string> Arguments = {},

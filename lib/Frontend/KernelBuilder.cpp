@@ -21,8 +21,10 @@ std::vector<Diagnostic> instantiationNotes(const FunctionDecl *Function) {
     std::string Name;
     llvm::raw_string_ostream Stream(Name);
     Function->getNameForDiagnostic(
-        Stream, Function->getASTContext().getPrintingPolicy(), /*Qualified=*/true);
-    return {{Diag::NoteInstantiated, locationOf(Function->getPointOfInstantiation()),
+        Stream, Function->getASTContext().getPrintingPolicy(),
+        /*Qualified=*/true);
+    return {{Diag::NoteInstantiated,
+             locationOf(Function->getPointOfInstantiation()),
              {Name}}};
   }
   return {};
@@ -32,7 +34,8 @@ std::vector<Diagnostic> instantiationNotes(const FunctionDecl *Function) {
 std::string functionNameOf(const FunctionDecl *Function) {
   while (isLambdaCallOperator(Function) && enclosingFunction(Function))
     Function = enclosingFunction(Function);
-  return isLambdaCallOperator(Function) ? "lambda" : Function->getNameAsString();
+  return isLambdaCallOperator(Function) ? "lambda"
+                                        : Function->getNameAsString();
 }
 
 class KernelBuilder {
@@ -40,7 +43,8 @@ public:
   KernelBuilder(Unit &U, const KernelAnalyses &Shared,
                 const Forms<AnnotatedInstance> &Site)
       : U(U), Shared(Shared), Site(Site), Model(U.Model.Kernels.emplace_back()),
-        Names(U, Site.Instances[0].Statement->getSourceRange(), /*IsLambda=*/false) {}
+        Names(U, Site.Instances[0].Statement->getSourceRange(),
+              /*IsLambda=*/false) {}
 
   void build() {
     std::vector<const LoopInstance *> Roots;
@@ -53,18 +57,26 @@ public:
         return;
       Model.IsInHostLoop |= Instance.IsInSerialLoop;
       Names.addInstance(Roots.back()->Syntax.Body, [&](const Stmt *S) {
-        return isKernelsOwn(Shared.Trees.reducedMention(S).Of);
+        if (!isKernelsOwn(Shared.Trees.reducedMention(S).Of))
+          return false;
+        forEachStmt(S, [&](const Stmt *Part) {
+          NamedByHost.insert(Part->getBeginLoc());
+          return true;
+        });
+        return true;
       });
     }
     describeLaunch(Roots[0]->Syntax, Site.Instances[0].Function);
     for (const AnnotatedInstance &Pattern : Site.Patterns)
       Names.addPattern(bodyOfPattern(Pattern.Statement));
     Names.finish(Model.Outside);
+    NamedByHost.insert_range(Names.capturedGlobals());
     settleCaptures();
 
     for (auto [Index, Root] : llvm::enumerate(Roots)) {
       const FunctionDecl *Function = Site.Instances[Index].Function;
-      const llvm::SaveAndRestore Notes(U.ContextNotes, instantiationNotes(Function));
+      const llvm::SaveAndRestore Notes(U.ContextNotes,
+                                       instantiationNotes(Function));
       analyze(*Root, Index);
       if (U.Model.For.isGpu() && !Model.IsHost)
         Shared.Keys.request(Model.Identity, Function, Root->Syntax.Loc);
@@ -83,7 +95,8 @@ private:
   const Stmt *bodyOfPattern(const AttributedStmt *S) const {
     const Stmt *Body = S;
     forEachStmt(S->getSubStmt(), [&](const Stmt *Part) {
-      if (Body == S && locationOf(Part->getBeginLoc()) == Model.Root->body().Loc)
+      if (Body == S &&
+          locationOf(Part->getBeginLoc()) == Model.Root->body().Loc)
         Body = Part;
       return Body == S;
     });
@@ -94,12 +107,13 @@ private:
     const PresumedLoc Where = U.Sources.getPresumedLoc(Syntax.Loc);
     Model.FileName = Where.getFilename();
     Model.Line = Where.getLine();
-    Model.Name = Syntax.Name.value_or(
-        fmt::format("{}@{}:{}", functionNameOf(Function),
-                    llvm::sys::path::filename(Model.FileName).str(), Model.Line));
+    Model.Name = Syntax.Name.value_or(fmt::format(
+        "{}@{}:{}", functionNameOf(Function),
+        llvm::sys::path::filename(Model.FileName).str(), Model.Line));
     Model.IsHost = Syntax.IsHost;
     auto Text = [&](const Expr *E) {
-      return E ? U.requireSpan(E->getSourceRange(), "this argument must be copied")
+      return E ? U.requireSpan(E->getSourceRange(),
+                               "this argument must be copied")
                : Span();
     };
     Model.Queue = Text(Syntax.Queue);
@@ -132,7 +146,7 @@ private:
     Run.run();
     describeTeamFacts(U, Shared.Trees, Model, Root, Index == 0);
     Shared.Device.addKernel(Model, Root.Syntax, Run.runtimeCalls(),
-                            Names.capturedGlobals());
+                            NamedByHost);
 
     const bool MakeWalkable =
         U.Model.For.hasTwoMemories() && !Model.IsHost && Model.IsPortable;
@@ -168,6 +182,8 @@ private:
   const Forms<AnnotatedInstance> &Site;
   Kernel &Model;
   FreeNames Names;
+  /// The mentions of globals, and of reduced objects, that become parameters.
+  llvm::DenseSet<SourceLocation> NamedByHost;
 };
 
 } // namespace

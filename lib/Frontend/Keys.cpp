@@ -12,8 +12,9 @@ bool isNameable(QualType Type);
 
 bool isNameable(const TemplateArgument &Argument) {
   if (Argument.getKind() == TemplateArgument::Pack)
-    return llvm::all_of(Argument.pack_elements(),
-                        [](const TemplateArgument &A) { return isNameable(A); });
+    return llvm::all_of(
+        Argument.pack_elements(),
+        [](const TemplateArgument &A) { return isNameable(A); });
   if (Argument.getKind() == TemplateArgument::Integral)
     return isNameable(Argument.getIntegralType());
   return Argument.getKind() != TemplateArgument::Type ||
@@ -21,7 +22,8 @@ bool isNameable(const TemplateArgument &Argument) {
 }
 
 QualType withoutIndirection(QualType Type) {
-  while (Type->isPointerType() || Type->isReferenceType() || Type->isArrayType())
+  while (Type->isPointerType() || Type->isReferenceType() ||
+         Type->isArrayType())
     Type = Type->isArrayType() ? elementTypeOf(Type) : Type->getPointeeType();
   return Type;
 }
@@ -31,28 +33,32 @@ bool hasPublicName(const TagDecl *Tag) {
   const auto *Outer = dyn_cast<CXXRecordDecl>(Tag->getDeclContext());
   const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Tag);
   const AccessSpecifier Access =
-      Instance ? Instance->getSpecializedTemplate()->getAccess() : Tag->getAccess();
+      Instance ? Instance->getSpecializedTemplate()->getAccess()
+               : Tag->getAccess();
   return Tag->hasNameForLinkage() && !Tag->getParentFunctionOrMethod() &&
          Access != AS_private && Access != AS_protected &&
-         (!Outer || isNameable(Tag->getASTContext().getCanonicalTagType(Outer)));
+         (!Outer ||
+          isNameable(Tag->getASTContext().getCanonicalTagType(Outer)));
 }
 
 bool isNameable(QualType Type) {
-  const TagDecl *Tag = withoutIndirection(Type.getCanonicalType())->getAsTagDecl();
+  const TagDecl *Tag =
+      withoutIndirection(Type.getCanonicalType())->getAsTagDecl();
   const auto *Instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(Tag);
   return !Tag ||
          (hasPublicName(Tag) &&
-          (!Instance ||
-           llvm::all_of(Instance->getTemplateArgs().asArray(),
-                        [](const TemplateArgument &A) { return isNameable(A); })));
+          (!Instance || llvm::all_of(Instance->getTemplateArgs().asArray(),
+                                     [](const TemplateArgument &A) {
+                                       return isNameable(A);
+                                     })));
 }
 
 /// True if the runtime can take the class apart: at most one value parameter,
 /// in first or second place.
 bool hasKnownShape(const ClassTemplateSpecializationDecl *Instance) {
   unsigned Values = 0;
-  for (auto [Index, Parameter] :
-       llvm::enumerate(*Instance->getSpecializedTemplate()->getTemplateParameters()))
+  for (auto [Index, Parameter] : llvm::enumerate(
+           *Instance->getSpecializedTemplate()->getTemplateParameters()))
     if (!isa<TemplateTypeParmDecl>(Parameter) &&
         (!isa<NonTypeTemplateParmDecl>(Parameter) || Index > 1 ||
          Parameter->isParameterPack() || ++Values > 1))
@@ -106,7 +112,8 @@ KeyPlanner::parametersOf(const DeclContext *Context) const {
         Names = Template->getTemplateParameters();
         Values = Function->getTemplateSpecializationArgs();
       }
-    } else if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(Context);
+    } else if (const auto *Class =
+                   dyn_cast<ClassTemplateSpecializationDecl>(Context);
                Class && Class->getTemplateInstantiationPattern()) {
       const CXXRecordDecl *Written = Class->getTemplateInstantiationPattern();
       Names = Renamed.empty() ? Written->getDescribedTemplateParams()
@@ -151,7 +158,8 @@ void KeyPlanner::plan(Key &Model, const Request &Wanted) {
                {"only an unnamed or template template parameter"});
 }
 
-void KeyPlanner::makeNameable(const TemplateArgument &Argument, SourceLocation Loc) {
+void KeyPlanner::makeNameable(const TemplateArgument &Argument,
+                              SourceLocation Loc) {
   if (Argument.getKind() == TemplateArgument::Type)
     makeNameable(Argument.getAsType(), Loc);
   else if (Argument.getKind() == TemplateArgument::Pack)
@@ -174,7 +182,8 @@ void KeyPlanner::makeNameable(QualType Type, SourceLocation Loc) {
     if (Closure *Model = Types.closureOf(Class))
       request(Model->Identity, Class, Loc);
   } else if (ClassAddition *Addition = Types.additionTo(Class)) {
-    request(Addition->Identity ? *Addition->Identity : Addition->Identity.emplace(),
+    request(Addition->Identity ? *Addition->Identity
+                               : Addition->Identity.emplace(),
             Class, Loc);
   }
 }

@@ -14,7 +14,8 @@ static Axis describeAxis(Unit &U, const AxisSyntax &Syntax, size_t Depth) {
   Axis Result;
   if (const CXXForRangeStmt *For = Syntax.RangeFor) {
     // The declaration's own range includes the hidden initialiser.
-    Result.Declaration = Text({Syntax.Counter->getBeginLoc(), For->getColonLoc()});
+    Result.Declaration =
+        Text({Syntax.Counter->getBeginLoc(), For->getColonLoc()});
     --Result.Declaration.End;
     Result.Range = Text(For->getRangeInit()->getSourceRange());
     Result.Counter = fmt::format("weft_index{}", Depth);
@@ -36,7 +37,8 @@ bool describeAxes(Unit &U, const LoopInstance &Loop) {
   weft::Loop &Model = *Loop.Model;
   std::uint64_t Trips = Syntax.Axes.empty() ? 0 : 1;
   for (const AxisSyntax &Axis : Syntax.Axes)
-    Trips = llvm::SaturatingMultiply(Trips, constantTrips(Axis, U.AST).value_or(0));
+    Trips =
+        llvm::SaturatingMultiply(Trips, constantTrips(Axis, U.AST).value_or(0));
   Model.ConstantTrips = std::max(Model.ConstantTrips, Trips);
   if (Model.Text) {
     if (Model.Axes.size() != Syntax.Axes.size())

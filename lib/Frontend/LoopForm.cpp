@@ -67,8 +67,8 @@ bool readStep(const ForStmt *For, AxisSyntax &Axis) {
              Step.Kind != OO_MinusEqual) {
     return false;
   }
-  Axis.Subtracts = llvm::is_contained({OO_Minus, OO_MinusEqual, OO_MinusMinus},
-                                      Step.Kind);
+  Axis.Subtracts =
+      llvm::is_contained({OO_Minus, OO_MinusEqual, OO_MinusMinus}, Step.Kind);
   Axis.Step = Step.Right;
   return !Axis.Step || Axis.Step->getType()->isIntegerType();
 }
@@ -115,7 +115,8 @@ bool parseRangeFor(Unit &U, const CXXForRangeStmt *For, AxisSyntax &Axis) {
   return false;
 }
 
-/// The variable at the root of an lvalue, unless a pointer or handle intervenes.
+/// The variable at the root of an lvalue, unless a pointer or handle
+/// intervenes.
 const VarDecl *ownerOf(const Expr *E) {
   E = strip(E);
   if (const auto *Member = dyn_cast<MemberExpr>(E))
@@ -186,10 +187,10 @@ public:
 
     const auto *Try = dyn_cast<CXXTryStmt>(S);
     for (const Stmt *Child : childrenOf(S))
-      checkExits(
-          Child, InLoop || isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S),
-          InSwitch || isa<SwitchStmt>(S),
-          InTry || (Try && Child == Try->getTryBlock()));
+      checkExits(Child,
+                 InLoop || isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S),
+                 InSwitch || isa<SwitchStmt>(S),
+                 InTry || (Try && Child == Try->getTryBlock()));
   }
 
   void checkEntries(const Stmt *FunctionBody) {

@@ -14,7 +14,8 @@ struct LoopInstance {
   std::vector<llvm::SmallVector<const clang::Expr *, 2>> RuntimeCalls;
 };
 
-/// What a mention of a reduced object means: the innermost loop's partial value.
+/// What a mention of a reduced object means: the innermost loop's partial
+/// value.
 struct ReducedMention {
   Reducer *Of = nullptr;
   ReducedObject *Object = nullptr;
@@ -26,7 +27,8 @@ struct ReducerIndex {
   llvm::DenseSet<const clang::Stmt *> ScanUpdates;
 };
 
-/// Adds this instantiation's headers to the model. Returns false after an error.
+/// Adds this instantiation's headers to the model. Returns false after an
+/// error.
 bool describeAxes(Unit &U, const LoopInstance &Loop);
 
 /// Checks this instantiation's reducers and adds them to the model. Enclosing

@@ -109,7 +109,8 @@ private:
         (isStdClass(Object->getType(), "vector") && Element->isBooleanType()))
       return refuse(Object, "its bits have no address");
     if (!Element.isTriviallyCopyableType(U.AST) || Element->isPointerType())
-      return refuse(Object, "its type is a pointer or is not trivially copyable");
+      return refuse(Object,
+                    "its type is a pointer or is not trivially copyable");
     if (isStdClass(Element, "complex") && U.Model.For.isGpu() &&
         !Loop.Syntax.IsHost)
       return refuse(Object, "a GPU cannot use std::complex; use weft::Complex");
@@ -122,7 +123,8 @@ private:
         if (Earlier == Object)
           return true;
         if (isPartOf(Earlier, Object) || isPartOf(Object, Earlier)) {
-          U.report(Diag::ReducedTwice, Object->getExprLoc(), {U.textOf(Object)});
+          U.report(Diag::ReducedTwice, Object->getExprLoc(),
+                   {U.textOf(Object)});
           return false;
         }
       }
@@ -201,16 +203,17 @@ private:
   bool isExact() {
     if (Model.Outer && Model.Outer->Form == ReducerForm::Exact)
       return true;
-    const bool Rounds = !Value->isIntegralOrEnumerationType() &&
-                        (Syntax.Op <= ReducerOp::Prod);
+    const bool Rounds =
+        !Value->isIntegralOrEnumerationType() && (Syntax.Op <= ReducerOp::Prod);
     if (Loop.Syntax.Reproducible.isInvalid() || !Rounds)
       return false;
     const bool IsPlain = Type->isSpecificBuiltinType(BuiltinType::Float) ||
                          Type->isSpecificBuiltinType(BuiltinType::Double);
     if (IsPlain && Syntax.Op == ReducerOp::Sum && !Syntax.IsScan)
       return true;
-    U.report(Diag::NotReproducible, Loop.Syntax.Reproducible,
-             {fmt::format("{}({})", Syntax.name(), U.textOf(Syntax.Objects[0]))});
+    U.report(
+        Diag::NotReproducible, Loop.Syntax.Reproducible,
+        {fmt::format("{}({})", Syntax.name(), U.textOf(Syntax.Objects[0]))});
     return false;
   }
 
@@ -276,8 +279,9 @@ private:
     Model.Loc = locationOf(Syntax.Loc);
     Model.SkipsNan |= Found.SkipsNan;
     Model.KeepsLastTie |= Found.KeepsLastTie;
-    Model.ReadsItself = (IsFirst || Model.ReadsItself) && !Found.CallsJoin &&
-                        (Syntax.Op == ReducerOp::Custom || Value->isRecordType());
+    Model.ReadsItself =
+        (IsFirst || Model.ReadsItself) && !Found.CallsJoin &&
+        (Syntax.Op == ReducerOp::Custom || Value->isRecordType());
     if (Syntax.Custom)
       Model.Custom = U.requireSpan(Syntax.Custom->getSourceRange(),
                                    "the reducer must be copied");
@@ -302,9 +306,10 @@ private:
       if (Object.Outer)
         Object.Parameter = Object.Outer->Parameter;
       else if (isBareName(Expression) && llvm::all_of(Uses, isBareName))
-        Object.Parameter = isa<MemberExpr>(Expression)
-                               ? cast<MemberExpr>(Expression)->getMemberDecl()->getName()
-                               : namedVariable(Expression)->getName();
+        Object.Parameter =
+            isa<MemberExpr>(Expression)
+                ? cast<MemberExpr>(Expression)->getMemberDecl()->getName()
+                : namedVariable(Expression)->getName();
       else
         Object.Parameter =
             madeUpName(U.textOf(Expression), U.Model.Variables.size());
@@ -333,8 +338,8 @@ private:
       return;
     for (const Expr *Use : Uses) {
       Index.Mentions[Use] = {&Model, &Object};
-      if (!Object.Outer &&
-          (!isBareName(Use) || StringRef(Object.Parameter).starts_with("weft_")))
+      if (!Object.Outer && (!isBareName(Use) ||
+                            StringRef(Object.Parameter).starts_with("weft_")))
         Object.Mentions.insert(Text(Use));
     }
   }

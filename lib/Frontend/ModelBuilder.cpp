@@ -15,7 +15,8 @@ namespace weft {
 namespace {
 
 const AnnotatedInstance &anyForm(const Forms<AnnotatedInstance> &Site) {
-  return Site.Instances.empty() ? Site.Patterns.front() : Site.Instances.front();
+  return Site.Instances.empty() ? Site.Patterns.front()
+                                : Site.Instances.front();
 }
 
 bool isKernelSite(const Forms<AnnotatedInstance> &Site) {
@@ -28,15 +29,18 @@ void checkModifiers(Unit &U, const AttributedStmt *S) {
   if (loopKindOf(S))
     return;
   for (const Attr *A : S->getAttrs())
-    if (const StringRef Name = weftAttributeName(A); !Name.empty() && Name != "atomic")
+    if (const StringRef Name = weftAttributeName(A);
+        !Name.empty() && Name != "atomic")
       return U.report(Diag::ModifierAlone, A->getLocation(), {Name.str()});
 }
 
 /// An inner loop that no kernel reaches runs serially, as the language says of
 /// host code, unless it stands where only a forgotten `teams` explains it.
-void checkUnreachedLoop(Unit &U, const AnnotatedInstance &Instance,
-                        const llvm::DenseSet<const FunctionDecl *> &HoldKernels) {
-  const std::optional<Annotation> Syntax = parseAnnotation(U, Instance.Statement);
+void checkUnreachedLoop(
+    Unit &U, const AnnotatedInstance &Instance,
+    const llvm::DenseSet<const FunctionDecl *> &HoldKernels) {
+  const std::optional<Annotation> Syntax =
+      parseAnnotation(U, Instance.Statement);
   if (!Syntax)
     return;
   checkJumps(U, *Syntax, Instance.Function->getBody());
@@ -80,7 +84,8 @@ void describeCallables(Unit &U, const Sites &Found,
                        const AttributeWatcher &Attributes, DeviceCode &Device) {
   for (const FunctionDecl *Function : Found.Callables) {
     const Attr *Callable = callableAttribute(Function);
-    const SourceRange Brackets = Attributes.bracketsOfLone(Callable->getRange().getEnd());
+    const SourceRange Brackets =
+        Attributes.bracketsOfLone(Callable->getRange().getEnd());
     U.rewrite(RewriteKind::Erase,
               U.span(Brackets.isValid() ? Brackets : Callable->getRange()));
     Device.addCallable(Function);
@@ -97,7 +102,8 @@ void describeClosures(const DeviceCode &Device, UserTypes &Types) {
 void checkEditedFiles(Unit &U) {
   llvm::DenseSet<FileId> Edited;
   for (const Rewrite &Each : U.Model.Rewrites)
-    if (Each.Kind != RewriteKind::HostRead && Each.Kind != RewriteKind::SkippedAnnotation)
+    if (Each.Kind != RewriteKind::HostRead &&
+        Each.Kind != RewriteKind::SkippedAnnotation)
       Edited.insert(Each.Where.File);
   for (const Kernel &Each : U.Model.Kernels)
     Edited.insert(Each.Root->Text.File);

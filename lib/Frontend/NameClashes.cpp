@@ -13,21 +13,26 @@ namespace {
 bool isGpuOnlyName(StringRef Name) {
   static const llvm::Regex Pattern(
       "^((make_)?(u?(char|short|int|long|longlong)|float|double)[1-4]|dim3|"
-      "threadIdx|blockIdx|blockDim|gridDim|warpSize|clock64|u?llm(in|ax)|um(in|ax)|"
-      "atomic(Add|Sub|Exch|Min|Max|Inc|Dec|And|Or|Xor|CAS)|u?mul24|mulhi|saturate|"
+      "threadIdx|blockIdx|blockDim|gridDim|warpSize|clock64|u?llm(in|ax)|um(in|"
+      "ax)|"
+      "atomic(Add|Sub|Exch|Min|Max|Inc|Dec|And|Or|Xor|CAS)|u?mul24|mulhi|"
+      "saturate|"
       "texture|surface|tex[123]D|"
-      "(rsqrt|rcbrt|sinpi|cospi|sincospi|erfc?inv|erfcx|normcdf(inv)?|r?norm[34]d|"
+      "(rsqrt|rcbrt|sinpi|cospi|sincospi|erfc?inv|erfcx|normcdf(inv)?|r?norm["
+      "34]d|"
       "rnorm|rhypot|fdivide|cyl_bessel_i[01])f?|normf)$");
   return Pattern.match(Name);
 }
 
 /// Names that the standard library uses too, so each mention must be looked at.
 bool isSharedName(StringRef Name) {
-  return llvm::is_contained({"min", "max", "norm", "any", "all", "ballot"}, Name);
+  return llvm::is_contained({"min", "max", "norm", "any", "all", "ballot"},
+                            Name);
 }
 
 bool isVisibleGlobally(const NamedDecl *D, const Sites &Found) {
-  const auto *In = dyn_cast<NamespaceDecl>(D->getDeclContext()->getRedeclContext());
+  const auto *In =
+      dyn_cast<NamespaceDecl>(D->getDeclContext()->getRedeclContext());
   return !In || In->isAnonymousNamespace() ||
          Found.OpenNamespaces.contains(In->getCanonicalDecl());
 }
@@ -39,13 +44,16 @@ bool canClash(const NamedDecl *D) {
          (!Function ||
           llvm::none_of(Function->parameters(), [](const ParmVarDecl *P) {
             const QualType Type = P->getType().getNonReferenceType();
-            return Type->isRecordType() || Type->getAs<TemplateSpecializationType>();
+            return Type->isRecordType() ||
+                   Type->getAs<TemplateSpecializationType>();
           }));
 }
 
 class Renamer : public ConstDynamicRecursiveASTVisitor {
 public:
-  Renamer(Unit &U, const llvm::DenseSet<std::pair<const DeclContext *, StringRef>> &Names)
+  Renamer(
+      Unit &U,
+      const llvm::DenseSet<std::pair<const DeclContext *, StringRef>> &Names)
       : U(U), Names(Names) {
     ShouldVisitTemplateInstantiations = true;
   }
@@ -73,8 +81,11 @@ private:
     const StringRef Name = identifierOf(D);
     if (!Name.empty() && originOf(D) == Origin::User &&
         !U.Sources.isInSystemHeader(U.Sources.getSpellingLoc(Loc)) &&
-        Names.contains({D->getDeclContext()->getRedeclContext()->getPrimaryContext(), Name}))
-      U.rewrite(RewriteKind::Rename, U.spelling(Loc), "weft_user_" + Name.str());
+        Names.contains(
+            {D->getDeclContext()->getRedeclContext()->getPrimaryContext(),
+             Name}))
+      U.rewrite(RewriteKind::Rename, U.spelling(Loc),
+                "weft_user_" + Name.str());
     return true;
   }
 
@@ -93,13 +104,15 @@ void resolveNameClashes(Unit &U, const Sites &Found) {
         U.Sources.isInSystemHeader(D->getLocation()))
       continue;
     // The user may have included CUDA's own headers.
-    const StringRef File = U.Sources.getFilename(U.Sources.getExpansionLoc(D->getLocation()));
+    const StringRef File =
+        U.Sources.getFilename(U.Sources.getExpansionLoc(D->getLocation()));
     if (File.contains("/cuda") && File.contains("/include/"))
       continue;
     if (isGpuOnlyName(Name))
       U.Model.ClashingNames.insert(Name.str());
     else if (isSharedName(Name))
-      Shared.insert({D->getDeclContext()->getRedeclContext()->getPrimaryContext(), Name});
+      Shared.insert(
+          {D->getDeclContext()->getRedeclContext()->getPrimaryContext(), Name});
   }
   if (!Shared.empty())
     Renamer(U, Shared).TraverseAST(U.AST);

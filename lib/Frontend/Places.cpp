@@ -115,7 +115,8 @@ void Memory::dereference(Place *Slot, Step How, PlaceSet &Found) {
       continue;
     if (Place *Container = containerAround(Original))
       Found.insert(child(Container, Step::Container));
-    else if (Place *Elements = Original->enteredBy({Step::Pointer, Step::Handle}))
+    else if (Place *Elements =
+                 Original->enteredBy({Step::Pointer, Step::Handle}))
       Found.insert(child(Elements, Step::Pointer));
     else
       Found.insert(child(Original, How));

@@ -33,10 +33,13 @@ std::optional<Diagnostic> obstacleIn(const Stmt *S) {
   if (isa<AsmStmt>(S))
     return Found(Diag::GpuConstruct, "inline assembly");
   if (isa<AtomicExpr>(S))
-    return Found(Diag::GpuConstruct, "the compiler's atomics; Weft has its own");
+    return Found(Diag::GpuConstruct,
+                 "the compiler's atomics; Weft has its own");
   if (const auto *Call = dyn_cast<CallExpr>(S)) {
-    const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call->getDirectCallee());
-    const auto *Member = dyn_cast<MemberExpr>(Call->getCallee()->IgnoreParenImpCasts());
+    const auto *Method =
+        dyn_cast_or_null<CXXMethodDecl>(Call->getDirectCallee());
+    const auto *Member =
+        dyn_cast<MemberExpr>(Call->getCallee()->IgnoreParenImpCasts());
     if (Method && Method->isVirtual() && !(Member && Member->hasQualifier()))
       return Found(Diag::GpuVirtualCall, displayName(Method));
   }
@@ -56,19 +59,21 @@ bool isHostOnlyRuntime(const FunctionDecl *Function) {
   if (!Method)
     return llvm::is_contained({"fill", "copy", "wait", "default_queue"}, Name);
   const StringRef Class = identifierOf(Method->getParent());
-  if (isa<CXXConstructorDecl>(Method) && (Class == "Array" || Class == "TokenPool"))
+  if (isa<CXXConstructorDecl>(Method) &&
+      (Class == "Array" || Class == "TokenPool"))
     return Method->getNumParams() == 0
                ? Class == "TokenPool"
                : !isRuntimeClass(Method->getParamDecl(0)->getType(), Class);
   return Class == "Queue" || Class == "Error" ||
-         (Class == "Array" &&
-          (Name == "clone" || Name.starts_with("host") || Name.starts_with("device")));
+         (Class == "Array" && (Name == "clone" || Name.starts_with("host") ||
+                               Name.starts_with("device")));
 }
 
 bool isComplexArithmetic(const FunctionDecl *Function) {
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Function))
     return identifierOf(Method->getParent()) == "complex" &&
-           CXXOperatorCallExpr::isAssignmentOp(Method->getOverloadedOperator()) &&
+           CXXOperatorCallExpr::isAssignmentOp(
+               Method->getOverloadedOperator()) &&
            !Method->isTrivial();
   return (Function->isOverloadedOperator() || !Function->isConstexpr() ||
           llvm::is_contained({"norm", "conj"}, identifierOf(Function))) &&
@@ -80,7 +85,8 @@ bool isComplexArithmetic(const FunctionDecl *Function) {
 
 bool isConstant(const VarDecl *Global) {
   return Global->isConstexpr() ||
-         Global->getType().getNonReferenceType().isConstant(Global->getASTContext());
+         Global->getType().getNonReferenceType().isConstant(
+             Global->getASTContext());
 }
 
 /// True if `constexpr` can be added to the declaration of \p Global.
@@ -89,25 +95,28 @@ bool canBeConstexpr(const VarDecl *Global) {
   if (Global->getFirstDecl() != Global->getMostRecentDecl() ||
       originOf(Global) != Origin::User || Global->getBeginLoc().isMacroID())
     return false;
-  return llvm::all_of(Global->getLexicalDeclContext()->decls(), [&](const Decl *D) {
-    const auto *Sibling = dyn_cast<VarDecl>(D);
-    return !Sibling || Sibling->getBeginLoc() != Global->getBeginLoc() ||
-           (isConstant(Sibling) && Sibling->hasInit() &&
-            !Sibling->getInit()->isValueDependent() &&
-            Sibling->getType()->isLiteralType(AST) &&
-            Sibling->getInit()->isCXX11ConstantExpr(AST));
-  });
+  return llvm::all_of(
+      Global->getLexicalDeclContext()->decls(), [&](const Decl *D) {
+        const auto *Sibling = dyn_cast<VarDecl>(D);
+        return !Sibling || Sibling->getBeginLoc() != Global->getBeginLoc() ||
+               (isConstant(Sibling) && Sibling->hasInit() &&
+                !Sibling->getInit()->isValueDependent() &&
+                Sibling->getType()->isLiteralType(AST) &&
+                Sibling->getInit()->isCXX11ConstantExpr(AST));
+      });
 }
 
 /// True if the end of the file can name \p Global and copy its bytes.
 bool canBeMirrored(const VarDecl *Global) {
-  for (const DeclContext *In = Global->getDeclContext(); In; In = In->getParent())
+  for (const DeclContext *In = Global->getDeclContext(); In;
+       In = In->getParent())
     if (In->isFunctionOrMethod() || isa<ClassTemplateSpecializationDecl>(In))
       return false;
   const QualType Type = Global->getType();
   return !isa<VarTemplateSpecializationDecl>(Global) &&
-         Global->getAccess() != AS_private && Global->getAccess() != AS_protected &&
-         !Type->isIncompleteType() && !holdsAddress(Type) &&
+         Global->getAccess() != AS_private &&
+         Global->getAccess() != AS_protected && !Type->isIncompleteType() &&
+         !holdsAddress(Type) &&
          Type.isTriviallyCopyableType(Global->getASTContext());
 }
 
@@ -127,9 +136,9 @@ bool loadsKnownNumber(const Stmt *S) {
 
 } // namespace
 
-CodeFacts PortabilityChecker::examine(ArrayRef<const Stmt *> Code,
-                                      SourceRange Extent,
-                                      const llvm::DenseSet<SourceLocation> &Captured) {
+CodeFacts
+PortabilityChecker::examine(ArrayRef<const Stmt *> Code, SourceRange Extent,
+                            const llvm::DenseSet<SourceLocation> &Captured) {
   CodeFacts Facts;
   // The names of functions that have been examined with their call.
   llvm::DenseSet<const Stmt *> Called;
@@ -144,7 +153,8 @@ CodeFacts PortabilityChecker::examine(ArrayRef<const Stmt *> Code,
       Facts.Lambdas.push_back(S->getBeginLoc());
     const auto *E = dyn_cast<Expr>(S);
     const SourceLocation Loc = E ? E->getExprLoc() : S->getBeginLoc();
-    if (const auto *Call = dyn_cast<CallExpr>(S); Call && Call->getDirectCallee()) {
+    if (const auto *Call = dyn_cast<CallExpr>(S);
+        Call && Call->getDirectCallee()) {
       Called.insert(Call->getCallee()->IgnoreParenImpCasts());
       examineCallee(Facts, Call->getDirectCallee(), Call, Loc);
     } else if (!Called.contains(S)) {
@@ -154,13 +164,17 @@ CodeFacts PortabilityChecker::examine(ArrayRef<const Stmt *> Code,
 
     const auto *Member = dyn_cast<MemberExpr>(S);
     const auto *Name = dyn_cast<DeclRefExpr>(S);
-    const auto *Global = dyn_cast_or_null<VarDecl>(
-        Member ? Member->getMemberDecl() : Name ? Name->getDecl() : nullptr);
-    if (Global && Global->hasGlobalStorage() && !Captured.contains(S->getBeginLoc()))
+    const auto *Global =
+        dyn_cast_or_null<VarDecl>(Member ? Member->getMemberDecl()
+                                  : Name ? Name->getDecl()
+                                         : nullptr);
+    if (Global && Global->hasGlobalStorage() &&
+        !Captured.contains(S->getBeginLoc()))
       examineGlobal(Facts, Global, E,
                     Global->isStaticLocal() &&
                         U.Sources.isPointWithin(Global->getLocation(),
-                                                Extent.getBegin(), Extent.getEnd()));
+                                                Extent.getBegin(),
+                                                Extent.getEnd()));
     return true;
   };
   for (const Stmt *Part : Code)
@@ -189,14 +203,16 @@ void PortabilityChecker::examineGlobal(CodeFacts &Facts, const VarDecl *Global,
     return;
   std::string Spelling;
   if (Member)
-    Spelling = fmt::format("std::remove_cvref_t<decltype({}({}))>::{}",
-                           Member->isArrow() ? "*" : "",
-                           U.textOf(Member->getBase()), Global->getName().str());
+    Spelling =
+        fmt::format("std::remove_cvref_t<decltype({}({}))>::{}",
+                    Member->isArrow() ? "*" : "", U.textOf(Member->getBase()),
+                    Global->getName().str());
   if (isCompileTimeConstant(Global) || Global->isConstexpr()) {
     Facts.Edits.push_back({RewriteKind::Constant, Where, Spelling});
   } else if (canBeConstexpr(Global)) {
     Facts.Edits.push_back({RewriteKind::Constant, Where, Spelling});
-    Facts.Edits.push_back({RewriteKind::MakeConstexpr, Global->getInnerLocStart()});
+    Facts.Edits.push_back(
+        {RewriteKind::MakeConstexpr, Global->getInnerLocStart()});
   } else if (canBeMirrored(Global) && !Member) {
     Facts.Edits.push_back({RewriteKind::Mirrored, Where, "", Global});
   } else {
@@ -204,7 +220,8 @@ void PortabilityChecker::examineGlobal(CodeFacts &Facts, const VarDecl *Global,
   }
 }
 
-void PortabilityChecker::examineCallee(CodeFacts &Facts, const FunctionDecl *Callee,
+void PortabilityChecker::examineCallee(CodeFacts &Facts,
+                                       const FunctionDecl *Callee,
                                        const Stmt *Site, SourceLocation Loc) {
   const Origin From = originOf(Callee);
   if (Callee->isTrivial() || Callee->isConsteval())
@@ -213,7 +230,8 @@ void PortabilityChecker::examineCallee(CodeFacts &Facts, const FunctionDecl *Cal
     const FunctionDecl *Definition = nullptr;
     if (Callee->hasBody(Definition))
       Facts.Calls.push_back({Definition, Loc});
-    else if (!callableAttribute(Callee->getMostRecentDecl()) && !Callee->isDefaulted())
+    else if (!callableAttribute(Callee->getMostRecentDecl()) &&
+             !Callee->isDefaulted())
       refuse(Facts, Diag::GpuNoBody, Loc, {displayName(Callee)});
     return;
   }
@@ -233,16 +251,19 @@ void PortabilityChecker::examineCallee(CodeFacts &Facts, const FunctionDecl *Cal
 
   const auto *Call = dyn_cast_or_null<CallExpr>(Site);
   if (Call && standardSupport(Callee) == StandardSupport::Redirected) {
-    const auto *Named = dyn_cast<DeclRefExpr>(Call->getCallee()->IgnoreParenImpCasts());
+    const auto *Named =
+        dyn_cast<DeclRefExpr>(Call->getCallee()->IgnoreParenImpCasts());
     if (Named)
-      return Facts.Edits.push_back({RewriteKind::PortableFunction,
-                                    {Named->getBeginLoc(), Named->getLocation()},
-                                    identifierOf(Callee).str()});
+      return Facts.Edits.push_back(
+          {RewriteKind::PortableFunction,
+           {Named->getBeginLoc(), Named->getLocation()},
+           identifierOf(Callee).str()});
   }
   if (const Operation Op = operationOf(Site);
       Op.Right && CXXOperatorCallExpr::isComparisonOp(Op.Kind) &&
       isStdClass(Op.Left->getType(), "array"))
-    return Facts.Edits.push_back({RewriteKind::Elementwise, Op.Left->getSourceRange()});
+    return Facts.Edits.push_back(
+        {RewriteKind::Elementwise, Op.Left->getSourceRange()});
   if (isComplexArithmetic(Callee))
     return refuse(Facts, Diag::GpuStdComplex, Loc);
 
@@ -262,21 +283,28 @@ PortabilityChecker::judgeLibrary(const FunctionDecl *Function) {
   const StringRef Name = identifierOf(Function);
   const auto *Method = dyn_cast<CXXMethodDecl>(Function);
   if (Function->isReplaceableGlobalAllocationFunction() ||
-      llvm::is_contained({"malloc", "calloc", "realloc", "allocate", "make_unique",
-                          "make_shared"},
+      llvm::is_contained({"malloc", "calloc", "realloc", "allocate",
+                          "make_unique", "make_shared"},
                          Name))
     return Verdict::Allocates;
-  // libstdc++ wrongly marks these two `const`, and nvcc then drops their object.
+  // libstdc++ wrongly marks these two `const`, and nvcc then drops their
+  // object.
   if (Method && !Method->isConst() && (Name == "rbegin" || Name == "rend") &&
       identifierOf(Method->getParent()) == "array")
     return Verdict::Unavailable;
+  // Its methods are constexpr, but its characters stay on the host.
+  if (Method && identifierOf(Method->getParent()) == "basic_string" &&
+      !isa<CXXConstructorDecl>(Method))
+    return Verdict::Unavailable;
   if (Function->getBuiltinID())
-    return Function->isInStdNamespace() ? Verdict::Usable : Verdict::Unavailable;
+    return Function->isInStdNamespace() ? Verdict::Usable
+                                        : Verdict::Unavailable;
   if ((!Function->isConstexpr() && !Function->isDefaulted()) ||
       isComplexArithmetic(Function))
     return Verdict::Unavailable;
 
-  if (const auto [Known, IsNew] = Verdicts.try_emplace(Function, Verdict::Usable);
+  if (const auto [Known, IsNew] =
+          Verdicts.try_emplace(Function, Verdict::Usable);
       !IsNew)
     return Known->second;
   Verdict Worst = Verdict::Usable;

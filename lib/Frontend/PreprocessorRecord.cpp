@@ -208,7 +208,8 @@ bool PreprocessorRecord::isDeviceMarker(StringRef Macro) const {
   return DeviceMarkers->contains(Macro);
 }
 
-bool PreprocessorRecord::hasOwnDeviceMarker(const FunctionDecl *Function) const {
+bool PreprocessorRecord::hasOwnDeviceMarker(
+    const FunctionDecl *Function) const {
   // An empty macro leaves no token, so read the text back from the function's
   // name to the end of whatever precedes the declaration.
   const SourceManager &Sources = Tokens.getSourceManager();

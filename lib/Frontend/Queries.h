@@ -13,7 +13,8 @@ enum class Origin { User, Standard, Runtime };
 
 Origin originOf(const clang::Decl *D);
 
-/// The declaration's identifier; empty for operators, constructors and the like.
+/// The declaration's identifier; empty for operators, constructors and the
+/// like.
 llvm::StringRef identifierOf(const clang::NamedDecl *D);
 
 /// Its qualified name, without template arguments or inline namespaces.

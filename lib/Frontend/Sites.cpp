@@ -33,7 +33,8 @@ public:
       return true;
     if (!Function->isDependentContext())
       Found.Functions.push_back(Function);
-    const llvm::SaveAndRestore InFunction(Current, {nullptr, Function, {}, false});
+    const llvm::SaveAndRestore InFunction(Current,
+                                          {nullptr, Function, {}, false});
     return ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
   }
 
@@ -45,7 +46,8 @@ public:
     for (const Expr *Init : Lambda->capture_inits())
       TraverseStmt(Init);
     traverseCallOperator(Lambda->getCallOperator());
-    if (const FunctionTemplateDecl *Generic = Lambda->getDependentCallOperator())
+    if (const FunctionTemplateDecl *Generic =
+            Lambda->getDependentCallOperator())
       for (const FunctionDecl *Instance : Generic->specializations())
         traverseCallOperator(Instance);
     return true;
@@ -58,14 +60,16 @@ public:
     auto &Known = Found.Annotated[S->getBeginLoc()];
     (Current.Function->isDependentContext() ? Known.Patterns : Known.Instances)
         .push_back(Current);
-    const llvm::SaveAndRestore Inside(
-        Current.EnclosingLoop,
-        loopKindOf(S) ? S->getBeginLoc() : Current.EnclosingLoop);
+    const llvm::SaveAndRestore Inside(Current.EnclosingLoop,
+                                      loopKindOf(S) ? S->getBeginLoc()
+                                                    : Current.EnclosingLoop);
     return TraverseStmt(S->getSubStmt());
   }
 
   bool TraverseForStmt(const ForStmt *S) override { return traverseLoop(S); }
-  bool TraverseWhileStmt(const WhileStmt *S) override { return traverseLoop(S); }
+  bool TraverseWhileStmt(const WhileStmt *S) override {
+    return traverseLoop(S);
+  }
 
   bool VisitVarDecl(const VarDecl *D) override {
     if (D->isConstexpr() && D->hasInit())

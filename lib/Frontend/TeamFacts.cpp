@@ -82,8 +82,8 @@ private:
     Array.Line = U.Sources.getPresumedLineNumber(Local->getLocation());
     Array.Name = Local->getNameAsString();
     Array.Region = Loop.Model->Tree;
-    Array.ElementBytes =
-        std::max<std::uint64_t>(Array.ElementBytes, Element.Width.getQuantity());
+    Array.ElementBytes = std::max<std::uint64_t>(Array.ElementBytes,
+                                                 Element.Width.getQuantity());
     Array.Alignment =
         std::max<std::uint64_t>(Array.Alignment, Element.Align.getQuantity());
     Array.Extents = Extents.Result;
@@ -98,12 +98,14 @@ private:
       return false;
     const AxisSyntax &Axis = Syntax.Axes[0];
     return Axis.For && namedVariable(Index) == Axis.Counter && !Axis.Step &&
-           !Axis.Subtracts && constantValue(Axis.Counter->getInit(), U.AST) == 0 &&
+           !Axis.Subtracts &&
+           constantValue(Axis.Counter->getInit(), U.AST) == 0 &&
            constantTrips(Axis, U.AST) == Rows;
   }
 
   void describeRows(const VarDecl *Local, Variable &Known) {
-    const ConstantArrayType *Type = U.AST.getAsConstantArrayType(Local->getType());
+    const ConstantArrayType *Type =
+        U.AST.getAsConstantArrayType(Local->getType());
     const std::uint64_t Rows = Type ? Type->getZExtSize() : 0;
     bool OwnsRows = Type && (IsFirst || Known.Rows == Rows);
     forEachStmt(Root.Syntax.Body, [&](const Stmt *S) {
@@ -114,7 +116,8 @@ private:
       const LoopInstance &Loop = enclosingLoop(S);
       OwnsRows &= Row && runsOverRows(Loop, Row.Indices[0], Rows);
       Known.RowLoops.push_back(Loop.Model);
-      for (const Stmt *Above = S; Above && Tree.of(Above) != Loop.Syntax.Statement;
+      for (const Stmt *Above = S;
+           Above && Tree.of(Above) != Loop.Syntax.Statement;
            Above = Tree.of(Above))
         if (Above->getBeginLoc().isFileID() && constantTrips(Above, U.AST))
           Known.UnrollableLoops.push_back(U.statementSpan(Above));
@@ -136,8 +139,7 @@ private:
 
     // A loop from start[r] to start[r + 1] covers a share of some array.
     Span Array;
-    if (Axes.size() == 1 && Axes[0].For &&
-        subscriptOf(strip(Axes[0].Bound)))
+    if (Axes.size() == 1 && Axes[0].For && subscriptOf(strip(Axes[0].Bound)))
       forEachStmt(Inner.Syntax.Body, [&](const Stmt *S) {
         const Subscript Element = subscriptOf(S);
         Hoister Base = hoister(true);

@@ -185,9 +185,10 @@ void TreeBuilder::addBlock(Node &Block, const CompoundStmt *S) {
     while (Added->Parent != &Block)
       Added = Added->Parent;
     // Statements from one macro have no text of their own.
-    const bool SharesMacro = Previous && Statement->getBeginLoc().isMacroID() &&
-                             Taken.contains(U.span(
-                                 U.Sources.getExpansionLoc(Statement->getBeginLoc())));
+    const bool SharesMacro =
+        Previous && Statement->getBeginLoc().isMacroID() &&
+        Taken.contains(
+            U.span(U.Sources.getExpansionLoc(Statement->getBeginLoc())));
     if (SharesMacro)
       Previous->Text = Added->Text = {};
     else
@@ -324,20 +325,21 @@ void TreeBuilder::addDeclaration(Node &Parent, const DeclStmt *S, Role As) {
         !Local->getType()->isReferenceType() &&
         !Local->getType()->getContainedAutoType() &&
         Local->getInitStyle() != VarDecl::CInit)
-      Declaration.TokenType = U.span(
-          {Local->getTypeSpecStartLoc(), Local->getTypeSpecEndLoc()});
+      Declaration.TokenType =
+          U.span({Local->getTypeSpecStartLoc(), Local->getTypeSpecEndLoc()});
     addInitializer(Declaration, Local->getInit());
   }
 }
 
 /// Adds the expressions that the user wrote in an initialiser.
 void TreeBuilder::addInitializer(Node &Declaration, const Expr *Init) {
-  if (!Init || isa<ImplicitValueInitExpr, CXXDefaultArgExpr,
-                   CXXDefaultInitExpr, ArrayInitLoopExpr>(Init))
+  if (!Init || isa<ImplicitValueInitExpr, CXXDefaultArgExpr, CXXDefaultInitExpr,
+                   ArrayInitLoopExpr>(Init))
     return;
   const Expr *Bare = Init->IgnoreImplicit();
   const auto *Construct = dyn_cast<CXXConstructExpr>(Bare);
-  if (isa<InitListExpr, CXXParenListInitExpr, CXXStdInitializerListExpr>(Bare) ||
+  if (isa<InitListExpr, CXXParenListInitExpr, CXXStdInitializerListExpr>(
+          Bare) ||
       (Construct && !isa<CXXTemporaryObjectExpr>(Construct))) {
     for (const Stmt *Part : Bare->children())
       addInitializer(Declaration, cast_or_null<Expr>(Part));

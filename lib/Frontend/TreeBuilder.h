@@ -69,7 +69,8 @@ private:
   llvm::DenseMap<clang::SourceLocation, Loop *> LoopModels;
   llvm::DenseMap<clang::SourceLocation, Function *> Functions;
   llvm::DenseMap<clang::SourceLocation, Variable *> Variables;
-  llvm::DenseMap<std::pair<Variable *, clang::SourceLocation>, Variable *> Memory;
+  llvm::DenseMap<std::pair<Variable *, clang::SourceLocation>, Variable *>
+      Memory;
 
   /// The innermost annotated loop or function, and the latter's body.
   const Node *Region = nullptr;

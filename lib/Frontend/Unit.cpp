@@ -87,16 +87,28 @@ Span Unit::statementSpan(const Stmt *S) {
     return {};
   if (!lacksSemicolon(S))
     return Whole;
-  std::optional<Token> Next = Lexer::findNextToken(Last, Sources, AST.getLangOpts());
-  // The range of an expanded fold expression can stop short. A macro may hold the
-  // semicolon itself.
+  std::optional<Token> Next =
+      Lexer::findNextToken(Last, Sources, AST.getLangOpts());
+  // The range of an expanded fold expression can stop short. A macro may hold
+  // the semicolon itself.
   while (S->getEndLoc().isFileID() && Next &&
          !Next->isOneOf(tok::semi, tok::r_brace, tok::eof))
-    Next = Lexer::findNextToken(Next->getLocation(), Sources, AST.getLangOpts());
+    Next =
+        Lexer::findNextToken(Next->getLocation(), Sources, AST.getLangOpts());
   if (Next && Next->is(tok::semi))
     Whole.End = Sources.getFileOffset(Next->getEndLoc());
   else if (S->getEndLoc().isFileID())
     return {};
+
+  // Such a range can start late too, after `(` or `(..., `.
+  if (!isa<Expr>(S) || S->getBeginLoc().isMacroID())
+    return Whole;
+  std::optional<Token> Previous = Lexer::findPreviousToken(
+      S->getBeginLoc(), Sources, AST.getLangOpts(), false);
+  for (; Previous && Previous->isOneOf(tok::l_paren, tok::ellipsis, tok::comma);
+       Previous = Lexer::findPreviousToken(Previous->getLocation(), Sources,
+                                           AST.getLangOpts(), false))
+    Whole.Begin = Sources.getFileOffset(Previous->getLocation());
   return Whole;
 }
 

@@ -71,6 +71,10 @@ private:
   const Expr *cellOf(const Expr *Mention, bool *IsMember = nullptr) const {
     for (const Expr *Cell = Mention;;) {
       const Expr *Base = Tree.withWrappers(Cell);
+      // A callee's pointer to a reduced C array.
+      if (Cell->getType()->isPointerType() &&
+          isa_and_nonnull<ImplicitCastExpr>(Tree.of(Base)))
+        Base = cast<Expr>(Tree.of(Base));
       const Stmt *User = Tree.of(Base);
       const auto *Member = dyn_cast_or_null<MemberExpr>(User);
       if (Member && IsMember)
@@ -113,8 +117,8 @@ private:
     Cell = cellOf(Mention, &IsMember);
     const Expr *Operand = Tree.withWrappers(Cell);
     const Stmt *User = Tree.of(Operand);
-    const bool IsContainer = Rules.IsPerElement &&
-                             !elementTypeOf(Cell->getType()).isNull();
+    const bool IsContainer =
+        Rules.IsPerElement && !elementTypeOf(Cell->getType()).isNull();
 
     if (const auto *Lambda = dyn_cast_or_null<LambdaExpr>(User);
         Lambda && Operand->isGLValue())
@@ -145,14 +149,16 @@ private:
   void noteJoin(const Stmt *User) {
     const auto *Call = dyn_cast_or_null<CallExpr>(User);
     if (!Call || identifierOf(Call->getDirectCallee()) != "join" ||
-        Call->getNumArgs() != 2 || !isSameExpression(Call->getArg(0), Cell, U.AST))
+        Call->getNumArgs() != 2 ||
+        !isSameExpression(Call->getArg(0), Cell, U.AST))
       return;
     Found.CallsJoin = true;
     if (R.IsScan && countMentions(Call->getArg(1)) != 0)
       report(Diag::ScanTermDepends, Call->getArg(1), {name()});
   }
 
-  /// Follows the object into a reference, or an Array into a copy of its handle.
+  /// Follows the object into a reference, or an Array into a copy of its
+  /// handle.
   bool followAlias(const Expr *Mention, const Expr *Operand, bool IsContainer) {
     const Stmt *User = Tree.of(Operand);
     const bool IsHandle = IsContainer && (isArrayHandle(Cell->getType()) ||
@@ -170,7 +176,8 @@ private:
                           !Type->getPointeeType().isConstQualified();
     const FunctionDecl *Callee = enclosingFunction(Alias);
     if (!(CanWrite || IsHandle) || (Local && Rules.IsExact && !IsCallee) ||
-        (!Local && (!Callee->hasBody() || originOf(Callee) == Origin::Standard)))
+        (!Local &&
+         (!Callee->hasBody() || originOf(Callee) == Origin::Standard)))
       return false;
 
     Explained.insert(Mention);
@@ -238,9 +245,8 @@ private:
   bool combinesLikeReducer(OverloadedOperatorKind Kind, const Expr *Term,
                            bool IsOnRight) const {
     const QualType Type = Cell->getType();
-    const bool IsLogical =
-        Type->isBooleanType() ||
-        (Term && strip(Term)->isKnownToHaveBooleanValue());
+    const bool IsLogical = Type->isBooleanType() ||
+                           (Term && strip(Term)->isKnownToHaveBooleanValue());
     switch (R.Op) {
     case ReducerOp::Sum:
       return Kind == OO_Plus || (Kind == OO_Minus && !IsOnRight);
@@ -333,11 +339,19 @@ private:
             Op.Kind == OO_Less || Op.Kind == OO_Greater};
   }
 
-  /// True if \p Stored is the candidate, perhaps converted to the object's type.
+  /// True if \p Stored is the candidate, perhaps converted to the object's
+  /// type.
   bool storesCandidate(const Expr *Stored, const Expr *Candidate) const {
     const auto *Cast = dyn_cast<ExplicitCastExpr>(strip(Stored));
     return isSameExpression(Stored, Candidate, U.AST) ||
            (Cast && isSameExpression(Cast->getSubExpr(), Candidate, U.AST));
+  }
+
+  /// Objects of a class can compare equal and still differ, and of those the
+  /// runtime keeps the first.
+  bool keepsFirstOfEquals(const Contest &Test) const {
+    return !Cell->getType()->isRecordType() ||
+           Test.IsStrict == Test.CandidateWins;
   }
 
   void reportNanOrder(const Expr *At) {
@@ -360,7 +374,8 @@ private:
         return matchExtreme(Winner) && matchExtreme(Loser);
       if (!Test.CandidateWins)
         std::swap(Winner, Loser);
-      if (!storesCandidate(Winner, Test.Candidate) || !takeCell(Loser))
+      if (!storesCandidate(Winner, Test.Candidate) || !takeCell(Loser) ||
+          !keepsFirstOfEquals(Test))
         return false;
       Found.KeepsNan = true;
       if (!Test.CandidateWins)
@@ -382,7 +397,8 @@ private:
       return false;
     const auto *Own = llvm::find_if(
         Operands, [&](const Expr *E) { return countMentions(E) != 0; });
-    if (Own == Operands.end() || !matchExtreme(*Own))
+    if (Own == Operands.end() || !matchExtreme(*Own) ||
+        (Own != Operands.begin() && Cell->getType()->isRecordType()))
       return false;
     (SkipsNan ? Found.SkipsNan : Found.KeepsNan) = true;
     if (!SkipsNan && Own != Operands.begin())
@@ -417,7 +433,7 @@ private:
       return nullptr;
     Found.KeepsNan = true;
     if (!R.hasLocation())
-      return If;
+      return keepsFirstOfEquals(Test) ? If : nullptr;
 
     (Test.IsStrict ? Found.KeepsFirstTie : Found.KeepsLastTie) = true;
     if (!IsCallee)

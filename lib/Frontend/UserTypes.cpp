@@ -10,11 +10,12 @@ using namespace clang;
 namespace weft {
 
 static bool hasUses(const Place &From) {
-  return From.Used ||
-         llvm::any_of(From.Children, [](const Place *P) { return hasUses(*P); });
+  return From.Used || llvm::any_of(From.Children,
+                                   [](const Place *P) { return hasUses(*P); });
 }
 
-void UserTypes::collectUses(const Place &Capture, UseMap &Uses, bool MakeWalkable) {
+void UserTypes::collectUses(const Place &Capture, UseMap &Uses,
+                            bool MakeWalkable) {
   collect(Capture, "", false, Uses, MakeWalkable);
 }
 
@@ -34,7 +35,8 @@ void UserTypes::collect(const Place &From, const std::string &Path,
     std::string Longer = Path;
     bool IsComplete = IsPathComplete;
     if (Part->How == Step::Field && !IsComplete) {
-      const QualType Whole = U.AST.getCanonicalTagType(Part->Field->getParent());
+      const QualType Whole =
+          U.AST.getCanonicalTagType(Part->Field->getParent());
       const bool IsNamed =
           originOf(Part->Field) == Origin::User || isStdClass(Whole, "pair");
       const bool IsTransparent = isStdClass(Whole, "array");
@@ -109,8 +111,9 @@ void UserTypes::listMembers(const CXXRecordDecl *Class) {
     if (const Span Type = U.requireSpan(
             Base.getTypeSourceInfo()->getTypeLoc().getSourceRange(),
             "this base class must be named"))
-      Addition->Bases.push_back({U.Model.text(Type).str(), Base.isPackExpansion(),
-                                 Base.getType()->getAs<DependentNameType>() != nullptr});
+      Addition->Bases.push_back(
+          {U.Model.text(Type).str(), Base.isPackExpansion(),
+           Base.getType()->getAs<DependentNameType>() != nullptr});
   for (const FieldDecl *Field : Class->fields())
     if (Field->getIdentifier() && !Field->isBitField())
       Addition->Members.push_back(
@@ -126,7 +129,8 @@ Closure *UserTypes::closureOf(const CXXRecordDecl *Lambda) {
   }
   auto [Entry, IsNew] = Closures.try_emplace(Start);
   const LambdaExpr *E = Written->second.Instances.front();
-  constexpr StringRef Need = "a kernel uses this lambda, which must be rewritten";
+  constexpr StringRef Need =
+      "a kernel uses this lambda, which must be rewritten";
   if (!IsNew || !U.requireSpan(E->getSourceRange(), Need) ||
       !U.requireSpan(E->getIntroducerRange(), Need) ||
       !U.requireSpan(E->getBody()->getSourceRange(), Need))
@@ -140,8 +144,9 @@ Closure *UserTypes::closureOf(const CXXRecordDecl *Lambda) {
   Model.IsInFunction = Lambda->getDeclContext()->isFunctionOrMethod();
   Model.IsInMacroArgument = Start.isMacroID();
   const FunctionDecl *Around = enclosingFunction(Lambda);
-  Model.IsConstexpr = Found.ConstexprLambdas.contains(Start) ||
-                      (Around && Around->isConstexpr() && !isLambdaCallOperator(Around));
+  Model.IsConstexpr =
+      Found.ConstexprLambdas.contains(Start) ||
+      (Around && Around->isConstexpr() && !isLambdaCallOperator(Around));
   return Entry->second = &Model;
 }
 
@@ -167,16 +172,19 @@ void UserTypes::describeCaptures(Closure &Model,
   for (Capture &Each : Model.Outside.Captures)
     Each.ByReference =
         Each.Name == SelfName || First->getCaptureDefault() == LCD_ByRef;
-  const LambdaExpr *Written = Lambda.Patterns.empty() ? First : Lambda.Patterns[0];
+  const LambdaExpr *Written =
+      Lambda.Patterns.empty() ? First : Lambda.Patterns[0];
   for (const LambdaCapture &Explicit : Written->explicit_captures()) {
-    const ValueDecl *D = Explicit.capturesVariable() ? Explicit.getCapturedVar() : nullptr;
+    const ValueDecl *D =
+        Explicit.capturesVariable() ? Explicit.getCapturedVar() : nullptr;
     Capture *Known = Model.Outside.find(D ? D->getNameAsString() : SelfName);
     if (Written->isInitCapture(&Explicit)) {
       Known = &Model.Outside.Captures.emplace_back();
       Known->Name = D->getNameAsString();
       Known->Source = "weft_init_" + Known->Name;
       const Expr *Init = cast<VarDecl>(D)->getInit();
-      if (cast<VarDecl>(D)->getInitStyle() != VarDecl::CInit || D->isParameterPack())
+      if (cast<VarDecl>(D)->getInitStyle() != VarDecl::CInit ||
+          D->isParameterPack())
         U.report(Diag::GpuConstruct, D->getLocation(),
                  {"an init-capture other than 'name = value'"});
       Known->Init = U.requireSpan(Init->getSourceRange(),

@@ -18,8 +18,9 @@ class UserTypes {
 public:
   UserTypes(Unit &U, const Sites &Found) : U(U), Found(Found) {}
 
-  /// Adds what a kernel does beneath \p Capture to \p Uses. With \p MakeWalkable,
-  /// the types on the way are changed so that the runtime can follow the paths.
+  /// Adds what a kernel does beneath \p Capture to \p Uses. With \p
+  /// MakeWalkable, the types on the way are changed so that the runtime can
+  /// follow the paths.
   void collectUses(const Place &Capture, UseMap &Uses, bool MakeWalkable);
 
   /// The model of the lambda, or of the addition to the class, shared by all
@@ -36,7 +37,8 @@ private:
   /// With \p IsDeep, also all that the type holds.
   void makeWalkable(clang::QualType Type, bool IsDeep);
   void listMembers(const clang::CXXRecordDecl *Class);
-  void describeCaptures(Closure &Model, const Forms<const clang::LambdaExpr *> &Lambda);
+  void describeCaptures(Closure &Model,
+                        const Forms<const clang::LambdaExpr *> &Lambda);
 
   Unit &U;
   const Sites &Found;

@@ -66,8 +66,9 @@ std::string conflict(const Touches &Earlier, const Touches &Next) {
       const char *Before = A.Writes ? "write" : "read";
       if (IsSame)
         return fmt::format("'{}' is {} after a {}", B.Of->Name, Now, Before);
-      Reason = fmt::format("'{}' is {} after a {} of '{}', which may overlap it",
-                           B.Of->Name, Now, Before, A.Of->Name);
+      Reason =
+          fmt::format("'{}' is {} after a {} of '{}', which may overlap it",
+                      B.Of->Name, Now, Before, A.Of->Name);
     }
   return Reason;
 }
@@ -111,7 +112,8 @@ private:
       return;
     Pending.clear();
     if (!Host.Text)
-      Sink.report({Diag::EditInMacro, Host.Loc, {"this needs a barrier before it"}});
+      Sink.report(
+          {Diag::EditInMacro, Host.Loc, {"this needs a barrier before it"}});
   }
 
   void step(Node &N, const Touches &Next, Touches &Pending) {
@@ -121,9 +123,8 @@ private:
 
   void flow(Node &N, Touches &Pending) {
     const bool IsInHeader = N.As == Role::Init || N.As == Role::Condition;
-    const bool HasLabel = N.anyNode([](const Node &Part) {
-      return Part.Kind == NodeKind::Label;
-    });
+    const bool HasLabel = N.anyNode(
+        [](const Node &Part) { return Part.Kind == NodeKind::Label; });
     if (N.RunBy == Guard::Leader || N.Annotation ||
         (isReplicated(N) && N.Parent && (!HasLabel || !N.hasOutsideJump()) &&
          (N.isExpression() || (N.Text && !IsInHeader)))) {
@@ -172,7 +173,8 @@ private:
     merge(Pending, All);
 
     // Nothing can be placed between a call and the expression around it.
-    const bool StandsAlone = N.Parent->Kind == NodeKind::Evaluate && Inside.empty();
+    const bool StandsAlone =
+        N.Parent->Kind == NodeKind::Evaluate && Inside.empty();
     for (Function *Callee : N.Callees)
       Callee->IsFenced |= !StandsAlone && !All.empty();
   }

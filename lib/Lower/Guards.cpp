@@ -46,8 +46,9 @@ public:
         for (ReducedObject &Object : R.Objects)
           Object.IsStoredByLeader =
               !R.isPerElement() &&
-              llvm::any_of(Object.Destinations,
-                           [&](const Variable *V) { return isUpdatedOnce(*V); });
+              llvm::any_of(Object.Destinations, [&](const Variable *V) {
+                return isUpdatedOnce(*V);
+              });
   }
 
 private:
@@ -56,7 +57,8 @@ private:
         PerWorker.contains(&V) || V.level() == Level::Lane)
       return;
     if (!V.CanRebind)
-      return Sink.report({Diag::CannotShare, V.Loc, {V.Name, nameOf(V.level()).str()}});
+      return Sink.report(
+          {Diag::CannotShare, V.Loc, {V.Name, nameOf(V.level()).str()}});
     V.Place = Storage::Near;
     V.SharedBecause = Why;
     Changed = true;
@@ -92,24 +94,27 @@ private:
   }
 
   bool hasSideEffects(const Effects &Done) const {
-    return Done.IsObservable || llvm::any_of(Done.Writes, [&](const Variable *V) {
-             return isUpdatedOnce(*V);
-           });
+    return Done.IsObservable ||
+           llvm::any_of(Done.Writes,
+                        [&](const Variable *V) { return isUpdatedOnce(*V); });
   }
 
   bool isNameableAt(const Variable &V, const Node &N) {
-    if (V.Name.empty() || &V.Region->root() != &N.root() || !V.Scope.contains(N.Text))
+    if (V.Name.empty() || &V.Region->root() != &N.root() ||
+        !V.Scope.contains(N.Text))
       return false;
-    return llvm::none_of(ByName[{&N.root(), V.Name}], [&](const Variable *Other) {
-      return Other != &V && Other->Scope.contains(N.Text) &&
-             V.Scope.contains(Other->Scope);
-    });
+    return llvm::none_of(
+        ByName[{&N.root(), V.Name}], [&](const Variable *Other) {
+          return Other != &V && Other->Scope.contains(N.Text) &&
+                 V.Scope.contains(Other->Scope);
+        });
   }
 
   void setGuard(Node &N, Guard How, const Effects &Done) {
     if (!N.Text)
-      Problems.push_back(
-          {Diag::EditInMacro, N.Loc, {"this has side effects that must be run once"}});
+      Problems.push_back({Diag::EditInMacro,
+                          N.Loc,
+                          {"this has side effects that must be run once"}});
     N.RunBy = How;
     VariableSet Inner;
     N.forEachNode([&](const Node &Part) { Inner.set_union(Part.Declared); });
@@ -177,12 +182,14 @@ private:
   }
 
   void cannotRunOnce(const Node &N, const char *What) {
-    Problems.push_back({Diag::CannotRunOnce, N.Loc, {What, nameOf(N.Runs).str()}});
+    Problems.push_back(
+        {Diag::CannotRunOnce, N.Loc, {What, nameOf(N.Runs).str()}});
   }
 
   Program &P;
   DiagnosticSink &Sink;
-  std::map<std::pair<const Node *, std::string>, std::vector<const Variable *>> ByName;
+  std::map<std::pair<const Node *, std::string>, std::vector<const Variable *>>
+      ByName;
   /// Reduced containers: every member has its own, and all of them count.
   llvm::DenseSet<const Variable *> PerWorker;
   std::vector<Diagnostic> Problems;
@@ -191,6 +198,8 @@ private:
 
 } // namespace
 
-void placeGuards(Program &P, DiagnosticSink &Sink) { GuardPlacer(P, Sink).run(); }
+void placeGuards(Program &P, DiagnosticSink &Sink) {
+  GuardPlacer(P, Sink).run();
+}
 
 } // namespace weft

@@ -1,4 +1,4 @@
-//===- Guards.h - Running a group's code once -===//
+//===- Guards.h - Running a group's code once -----------------------------===//
 
 #ifndef WEFT_LOWER_GUARDS_H
 #define WEFT_LOWER_GUARDS_H
@@ -8,9 +8,9 @@
 
 namespace weft {
 
-/// All members of a group run its code, each with private copies of its variables.
-/// This leaves side effects to the leader, broadcasts what they change, and shares
-/// the variables for which copies will not do.
+/// All members of a group run its code, each with private copies of its
+/// variables. This leaves side effects to the leader, broadcasts what they
+/// change, and shares the variables for which copies will not do.
 void placeGuards(Program &P, DiagnosticSink &Sink);
 
 } // namespace weft

@@ -33,7 +33,8 @@ static void assign(Node &N, Level Runs, bool KernelHasLanes) {
   N.Runs = Runs;
   if (Loop *Annotated = N.Annotation) {
     // The lanes of a thread share its scratch, so they take one iteration.
-    Annotated->Traits.HasLanes |= KernelHasLanes && Annotated->Traits.HasScratch &&
+    Annotated->Traits.HasLanes |= KernelHasLanes &&
+                                  Annotated->Traits.HasScratch &&
                                   Annotated->Kind == LoopKind::Threads;
     Runs = Annotated->Traits.HasLanes ? Level::Thread : Level::Lane;
     if (Annotated->Kind == LoopKind::Teams)

@@ -1,4 +1,4 @@
-//===- Levels.h - Who runs each piece of code -===//
+//===- Levels.h - Who runs each piece of code -----------------------------===//
 
 #ifndef WEFT_LOWER_LEVELS_H
 #define WEFT_LOWER_LEVELS_H

@@ -1,4 +1,4 @@
-//===- Lower.h - The passes over the model -===//
+//===- Lower.h - The passes over the model --------------------------------===//
 
 #ifndef WEFT_LOWER_LOWER_H
 #define WEFT_LOWER_LOWER_H
@@ -10,7 +10,8 @@ namespace weft {
 
 /// Decides how the program runs. After each pass it calls \p AfterPass with the
 /// pass's name. It stops at the first pass that reports an error.
-void lower(Program &P, DiagnosticSink &Sink, llvm::function_ref<void(llvm::StringRef)> AfterPass);
+void lower(Program &P, DiagnosticSink &Sink,
+           llvm::function_ref<void(llvm::StringRef)> AfterPass);
 
 } // namespace weft
 

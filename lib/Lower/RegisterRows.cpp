@@ -12,7 +12,8 @@ static constexpr std::uint64_t MaxRowBytes = 640;
 static bool fitsRegisters(const Variable &Array) {
   return Array.Rows != 0 && Array.Rows <= MaxRows && Array.CanRebind &&
          Array.Bytes / Array.Rows <= MaxRowBytes && !Array.Escapes &&
-         (!Array.HasInitialValue || Array.StartsAsZero) && !Array.RowLoops.empty() &&
+         (!Array.HasInitialValue || Array.StartsAsZero) &&
+         !Array.RowLoops.empty() &&
          // Only these loops give iteration i to thread i.
          llvm::none_of(Array.RowLoops, [](const Loop *L) {
            return L->IsDynamic || L->hasScan() || L->Traits.HasLanes;

@@ -1,4 +1,4 @@
-//===- RegisterRows.h - Team arrays that live in registers -===//
+//===- RegisterRows.h - Team arrays that live in registers ----------------===//
 
 #ifndef WEFT_LOWER_REGISTERROWS_H
 #define WEFT_LOWER_REGISTERROWS_H
@@ -8,7 +8,8 @@
 
 namespace weft {
 
-/// On a GPU, keeps a team array in registers if each thread uses only its own row.
+/// On a GPU, keeps a team array in registers if each thread uses only its own
+/// row.
 void placeRegisterRows(Program &P, DiagnosticSink &Sink);
 
 } // namespace weft

@@ -42,14 +42,17 @@ private:
     bool KeepsAny = false;
 
     bool add(const Needs &Other) {
-      const bool Grew = Values.set_union(Other.Values);
-      return (Names.set_union(Other.Names) | Grew) ||
-             std::exchange(KeepsAny, KeepsAny || Other.KeepsAny) != KeepsAny;
+      bool Grew = Other.KeepsAny && !KeepsAny;
+      KeepsAny |= Other.KeepsAny;
+      Grew |= Values.set_union(Other.Values);
+      Grew |= Names.set_union(Other.Names);
+      return Grew;
     }
   };
 
   bool isWanted(const Effects &Done, const Needs &Later) const {
-    return anyOverlap(Done.Writes, Running) || anyOverlap(Done.Writes, Later.Values);
+    return anyOverlap(Done.Writes, Running) ||
+           anyOverlap(Done.Writes, Later.Values);
   }
 
   bool hasSideEffects(const Effects &Done) const {
@@ -69,20 +72,24 @@ private:
   bool keep(const Node &N, Needs &Later, bool IsValueUsed) {
     const Effects Done = N.allEffects();
     for (Variable *V : Running) {
-      const bool UpdatesOnlyIt =
-          Done.Writes.contains(V) && !IsValueUsed &&
-          llvm::count_if(Running, [&](Variable *W) { return Done.Writes.contains(W); }) == 1;
+      const bool UpdatesOnlyIt = Done.Writes.contains(V) && !IsValueUsed &&
+                                 llvm::count_if(Running, [&](Variable *W) {
+                                   return Done.Writes.contains(W);
+                                 }) == 1;
       const bool MayRead = reducerOf(V).ReadsItself && Running.size() == 1;
       if (Done.Reads.contains(V) && !UpdatesOnlyIt && !MayRead)
         Sink.report({Diag::ScanTermDepends, N.Loc, {V->Name}});
     }
     if (hasSideEffects(Done) && !moveToTerm(N, Later))
-      Sink.report({Diag::ScanCannotSplit, N.Loc, {"the side effects of this code"}});
-    for (const Node *Above = N.Parent; Above != Scan.Tree; Above = Above->Parent)
-      Scan.Traits.ScanIsConditional |=
-          anyOverlap(Done.Writes, Running) && Above->Kind != NodeKind::Block &&
-          Above->Kind != NodeKind::Evaluate && Above->Kind != NodeKind::Expression &&
-          Above->Kind != NodeKind::Declare;
+      Sink.report(
+          {Diag::ScanCannotSplit, N.Loc, {"the side effects of this code"}});
+    for (const Node *Above = N.Parent; Above != Scan.Tree;
+         Above = Above->Parent)
+      Scan.Traits.ScanIsConditional |= anyOverlap(Done.Writes, Running) &&
+                                       Above->Kind != NodeKind::Block &&
+                                       Above->Kind != NodeKind::Evaluate &&
+                                       Above->Kind != NodeKind::Expression &&
+                                       Above->Kind != NodeKind::Declare;
     need(Done, Later);
     Scan.Slice.Whole.insert(&N);
     return true;
@@ -107,7 +114,8 @@ private:
         !Statement->Text || Body.Runs != Level::Lane)
       return false;
     const Effects Done = Statement->allEffects();
-    if (anyOverlap(Done.Reads, Running) || llvm::any_of(Done.Writes, [&](const Variable *V) {
+    if (anyOverlap(Done.Reads, Running) ||
+        llvm::any_of(Done.Writes, [&](const Variable *V) {
           return V->Region && V->Region->isWithin(*Scan.Tree) &&
                  !Statement->Text.contains(V->Scope);
         }))
@@ -116,7 +124,8 @@ private:
       if (Earlier.get() == Statement)
         break;
       const Effects Before = Earlier->allEffects();
-      if (anyOverlap(Before.Reads, Done.Writes) || anyOverlap(Before.Writes, Done.Writes))
+      if (anyOverlap(Before.Reads, Done.Writes) ||
+          anyOverlap(Before.Writes, Done.Writes))
         return false;
     }
     need(Done, Later);
@@ -126,8 +135,8 @@ private:
   }
 
   bool slice(const Node &N, Needs &Later) {
-    const bool IsKept = N.isExpression() ? sliceExpression(N, Later)
-                                         : sliceStatement(N, Later);
+    const bool IsKept =
+        N.isExpression() ? sliceExpression(N, Later) : sliceStatement(N, Later);
     if (IsKept)
       Scan.Slice.Partly.insert(&N);
     return IsKept;
@@ -145,14 +154,17 @@ private:
       const bool UsesUpdates = llvm::any_of(N.Children, [&](const auto &Child) {
         return anyOverlap(Child->allEffects().Writes, Running);
       });
-      return keep(N, Later, UsesUpdates || anyOverlap(N.Own.Writes, Later.Values));
+      return keep(N, Later,
+                  UsesUpdates || anyOverlap(N.Own.Writes, Later.Values));
     }
-    if (N.Kind != NodeKind::And && N.Kind != NodeKind::Or && N.Kind != NodeKind::Select)
+    if (N.Kind != NodeKind::And && N.Kind != NodeKind::Or &&
+        N.Kind != NodeKind::Select)
       return sliceChildren(N, Later);
     bool IsKept = false;
     for (const auto &Branch : llvm::reverse(llvm::drop_begin(N.Children)))
       IsKept |= slice(*Branch, Later);
-    return IsKept ? keep(*N.Children[0], Later, true) : slice(*N.Children[0], Later);
+    return IsKept ? keep(*N.Children[0], Later, true)
+                  : slice(*N.Children[0], Later);
   }
 
   bool sliceStatement(const Node &N, Needs &Later) {
@@ -167,8 +179,8 @@ private:
     case NodeKind::Label:
       return sliceChildren(N, Later) || Later.KeepsAny;
     case NodeKind::Declare:
-      if (anyOverlap(N.Declared, Later.Values) || anyOverlap(N.Declared, Later.Names) ||
-          isWanted(N.Own, Later))
+      if (anyOverlap(N.Declared, Later.Values) ||
+          anyOverlap(N.Declared, Later.Names) || isWanted(N.Own, Later))
         return keep(N, Later, true);
       if (N.DeclaresConstants)
         Scan.Slice.Whole.insert(&N);
@@ -180,7 +192,8 @@ private:
     case NodeKind::SerialLoop:
       return sliceControl(N, Later);
     default:
-      return isWanted(N.Own, Later) ? keep(N, Later, false) : sliceChildren(N, Later);
+      return isWanted(N.Own, Later) ? keep(N, Later, false)
+                                    : sliceChildren(N, Later);
     }
   }
 
@@ -226,12 +239,15 @@ private:
 };
 
 /// Every node that the term drops or cuts down must have text of its own.
-void checkEditable(const Node &N, const ScanSlice &Slice, DiagnosticSink &Sink) {
+void checkEditable(const Node &N, const ScanSlice &Slice,
+                   DiagnosticSink &Sink) {
   if (Slice.Whole.contains(&N))
     return;
   const bool IsKeptAsItIs = N.Children.empty() && Slice.Partly.contains(&N);
-  if (!N.Text && !IsKeptAsItIs && (N.isExpression() || !Slice.Partly.contains(&N)))
-    return Sink.report({Diag::EditInMacro, N.Loc,
+  if (!N.Text && !IsKeptAsItIs &&
+      (N.isExpression() || !Slice.Partly.contains(&N)))
+    return Sink.report({Diag::EditInMacro,
+                        N.Loc,
                         {"the scan's term must be separated from this code"}});
   if (!Slice.Partly.contains(&N))
     return;

@@ -1,4 +1,4 @@
-//===- SharedLayout.h - Addresses for shared variables -===//
+//===- SharedLayout.h - Addresses for shared variables --------------------===//
 
 #ifndef WEFT_LOWER_SHAREDLAYOUT_H
 #define WEFT_LOWER_SHAREDLAYOUT_H
@@ -8,7 +8,8 @@
 
 namespace weft {
 
-/// Gives each shared variable an offset in its group's memory, on chip if it fits.
+/// Gives each shared variable an offset in its group's memory, on chip if it
+/// fits.
 void layOutSharedMemory(Program &P, DiagnosticSink &Sink);
 
 } // namespace weft

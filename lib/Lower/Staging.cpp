@@ -5,14 +5,17 @@
 
 namespace weft {
 
-static bool isElement(const Access &A) { return A.What == Access::Shape::Element; }
+static bool isElement(const Access &A) {
+  return A.What == Access::Shape::Element;
+}
 
 /// Why nothing in this kernel can be staged; empty if something may be.
 static std::string kernelObstacle(const Kernel &K) {
   const Loop &Root = *K.Root;
   if (K.IsHost || !K.IsPortable)
     return "the kernel runs on the host";
-  if (Root.Kind != LoopKind::Parallel || Root.Traits.HasLanes || Root.Traits.HasScratch)
+  if (Root.Kind != LoopKind::Parallel || Root.Traits.HasLanes ||
+      Root.Traits.HasScratch)
     return "the kernel is not a flat parallel loop";
   if (Root.Axes.size() != 1 || !Root.Axes[0].stepsByOne())
     return "the kernel is not one loop that steps by one";
@@ -26,34 +29,44 @@ static std::string stagingObstacle(const Capture &C) {
         return !isElement(A) && A.What != Access::Shape::Size;
       }))
     return "it, or the address of an element, is passed on";
-  if (llvm::any_of(C.Accesses, [](const Access &A) { return isElement(A) && A.Offset != 0; }))
+  if (llvm::any_of(C.Accesses, [](const Access &A) {
+        return isElement(A) && A.Offset != 0;
+      }))
     return "a subscript is not the loop's counter";
   if (llvm::none_of(C.Accesses, isElement))
     return "no element is used";
 
-  auto IsStore = [](const Access &A) { return isElement(A) && A.Mode != AccessMode::Read; };
+  auto IsStore = [](const Access &A) {
+    return isElement(A) && A.Mode != AccessMode::Read;
+  };
   if (llvm::any_of(C.Accesses, IsStore))
-    return llvm::any_of(C.Accesses, [&](const Access &A) {
-      return IsStore(A) && A.IsUnconditional;
-    }) ? "" : "it is stored only under a condition";
+    return llvm::any_of(
+               C.Accesses,
+               [&](const Access &A) { return IsStore(A) && A.IsUnconditional; })
+               ? ""
+               : "it is stored only under a condition";
   return C.KnowsItsSize ||
-                 llvm::any_of(C.Accesses, [](const Access &A) { return A.IsUnconditional; })
+                 llvm::any_of(C.Accesses,
+                              [](const Access &A) { return A.IsUnconditional; })
              ? ""
              : "it is a pointer that is read only under a condition";
 }
 
 static AccessMode stagedModeOf(const Capture &C) {
   auto Has = [&](AccessMode Mode) {
-    return llvm::any_of(C.Accesses,
-                        [&](const Access &A) { return isElement(A) && A.Mode == Mode; });
+    return llvm::any_of(C.Accesses, [&](const Access &A) {
+      return isElement(A) && A.Mode == Mode;
+    });
   };
-  if (Has(AccessMode::Update) || (Has(AccessMode::Write) && Has(AccessMode::Read)))
+  if (Has(AccessMode::Update) ||
+      (Has(AccessMode::Write) && Has(AccessMode::Read)))
     return AccessMode::Update;
   return Has(AccessMode::Write) ? AccessMode::Write : AccessMode::Read;
 }
 
 static bool isOnlyLoaded(const Capture &C) {
-  return C.IsArrayOfNumbers && !C.IsPack && llvm::any_of(C.Accesses, isElement) &&
+  return C.IsArrayOfNumbers && !C.IsPack &&
+         llvm::any_of(C.Accesses, isElement) &&
          llvm::all_of(C.Accesses, [](const Access &A) {
            return isElement(A) ? A.IsPlainLoad : A.What != Access::Shape::Other;
          });
@@ -63,8 +76,8 @@ void choosePassing(Program &P, DiagnosticSink &) {
   for (Kernel &K : P.Kernels) {
     const std::string Obstacle = kernelObstacle(K);
     // Then a copy of an aggregate might hide a write under another name.
-    const bool WritesHostMemory =
-        llvm::any_of(K.Outside.Captures, [](const Capture &C) { return C.copiesBack(); });
+    const bool WritesHostMemory = llvm::any_of(
+        K.Outside.Captures, [](const Capture &C) { return C.copiesBack(); });
     for (Capture &C : K.Outside.Captures) {
       C.NotStagedBecause = Obstacle.empty() ? stagingObstacle(C) : Obstacle;
       if (!C.IsUsed) {

@@ -1,4 +1,4 @@
-//===- Staging.h - How each capture reaches its kernel -===//
+//===- Staging.h - How each capture reaches its kernel --------------------===//
 
 #ifndef WEFT_LOWER_STAGING_H
 #define WEFT_LOWER_STAGING_H

@@ -1,4 +1,4 @@
-//===- Warnings.h - Valid code that is unlikely to be meant -===//
+//===- Warnings.h - Valid code that is unlikely to be meant ---------------===//
 
 #ifndef WEFT_LOWER_WARNINGS_H
 #define WEFT_LOWER_WARNINGS_H

@@ -17,7 +17,8 @@
 
 namespace weft {
 
-/// What a kernel does beneath one member of a capture; see `use` in the runtime.
+/// What a kernel does beneath one member of a capture; see `use` in the
+/// runtime.
 struct Use {
   bool Reads = false;
   bool Writes = false;

@@ -22,7 +22,8 @@ struct Function;
 struct Loop;
 struct Node;
 
-/// Who runs a piece of code: a whole team, all lanes of one thread, or one lane.
+/// Who runs a piece of code: a whole team, all lanes of one thread, or one
+/// lane.
 enum class Level { Team, Thread, Lane };
 
 inline llvm::StringRef nameOf(Level Group) {

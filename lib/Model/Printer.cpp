@@ -6,7 +6,8 @@
 
 namespace weft {
 
-static void printSet(const char *Label, const VariableSet &Set, llvm::raw_ostream &Stream) {
+static void printSet(const char *Label, const VariableSet &Set,
+                     llvm::raw_ostream &Stream) {
   const char *Separator = "(";
   if (!Set.empty())
     Stream << ' ' << Label;
@@ -15,12 +16,14 @@ static void printSet(const char *Label, const VariableSet &Set, llvm::raw_ostrea
   Stream << (Set.empty() ? "" : ")");
 }
 
-static void printNode(const Program &P, const Node &N, unsigned Depth, llvm::raw_ostream &Stream) {
+static void printNode(const Program &P, const Node &N, unsigned Depth,
+                      llvm::raw_ostream &Stream) {
   static constexpr const char *Kinds[] = {
-      "block", "evaluate", "declare", "if", "switch", "loop", "label", "break", "continue",
-      "goto", "return", "annotated", "expression", "call", "and", "or", "select", "comma"};
-  static constexpr const char *Guards[] = {"", " leader", " leader-after-children",
-                                           " first-thread", " group-token"};
+      "block",      "evaluate", "declare",  "if",   "switch", "loop",
+      "label",      "break",    "continue", "goto", "return", "annotated",
+      "expression", "call",     "and",      "or",   "select", "comma"};
+  static constexpr const char *Guards[] = {
+      "", " leader", " leader-after-children", " first-thread", " group-token"};
   Stream.indent(2 * Depth) << (N.Annotation ? nameOf(N.Annotation->Kind)
                                             : Kinds[static_cast<int>(N.Kind)]);
   if (N.Text)
@@ -30,7 +33,8 @@ static void printNode(const Program &P, const Node &N, unsigned Depth, llvm::raw
   printSet("declares", N.Declared, Stream);
   printSet("reads", N.Own.Reads, Stream);
   printSet("writes", N.Own.Writes, Stream);
-  Stream << (N.Own.IsObservable ? " observable" : "") << Guards[static_cast<int>(N.RunBy)];
+  Stream << (N.Own.IsObservable ? " observable" : "")
+         << Guards[static_cast<int>(N.RunBy)];
   printSet("broadcasts", N.Broadcasts, Stream);
   Stream << (N.BarrierReason.empty() ? "" : " after-barrier") << '\n';
   for (const auto &Child : N.Children)
@@ -38,20 +42,23 @@ static void printNode(const Program &P, const Node &N, unsigned Depth, llvm::raw
 }
 
 void print(const Program &P, llvm::raw_ostream &Stream) {
-  static constexpr const char *Ways[] = {"value", "in-memory", "unused", "staged", "indexed"};
+  static constexpr const char *Ways[] = {"value", "in-memory", "unused",
+                                         "staged", "indexed"};
   for (const Kernel &K : P.Kernels) {
     Stream << "kernel " << quoteForCxx(K.Name) << '\n';
     for (const Capture &C : K.Outside.Captures) {
       Stream << "  capture " << C.Name << ' ' << Ways[static_cast<int>(C.How)];
       for (const auto &[Path, Each] : C.Uses)
-        Stream << fmt::format(" {}:{}{}{}", quoteForCxx(Path), Each.Reads ? "r" : "",
-                              Each.Writes ? "w" : "", Each.CopiesBack ? "c" : "");
+        Stream << fmt::format(" {}:{}{}{}", quoteForCxx(Path),
+                              Each.Reads ? "r" : "", Each.Writes ? "w" : "",
+                              Each.CopiesBack ? "c" : "");
       Stream << '\n';
     }
     printNode(P, *K.Tree, 1, Stream);
   }
   for (const Function &F : P.Functions) {
-    Stream << nameOf(F.RunsAt) << " function " << F.Name << (F.IsFenced ? " fenced\n" : "\n");
+    Stream << nameOf(F.RunsAt) << " function " << F.Name
+           << (F.IsFenced ? " fenced\n" : "\n");
     printNode(P, *F.Body, 1, Stream);
   }
 }

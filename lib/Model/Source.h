@@ -58,7 +58,8 @@ enum class RewriteKind {
   This,
   /// A member that is named without `this->` in such code.
   ImplicitThis,
-  /// `decltype(x)`, where x may become a reference. Text is x if it is captured.
+  /// `decltype(x)`, where x may become a reference. Text is x if it is
+  /// captured.
   DeclaredType,
   /// A reproducible sum that is passed to a function, and a term in there.
   ExactArgument,

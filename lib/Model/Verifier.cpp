@@ -12,7 +12,8 @@ static const char *brokenInvariant(const Node &N) {
     return "an annotated statement has no loop";
   if (N.RunBy == Guard::Leader && N.anyNode([&](const Node &Part) {
         return Part.Annotation || Part.Kind == NodeKind::Call ||
-               (&Part != &N && (Part.RunBy != Guard::None || !Part.BarrierReason.empty()));
+               (&Part != &N &&
+                (Part.RunBy != Guard::None || !Part.BarrierReason.empty()));
       }))
     return "code that only the leader runs needs the whole group";
   return nullptr;

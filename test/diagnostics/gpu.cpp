@@ -1,0 +1,43 @@
+// What a GPU cannot run is an error there, and a warning for the CPU.
+// RUN: %verify
+// RUN: %weftc --syntax-only --backend=pthreads %s -- %cflags 2>&1 | FileCheck %s
+#include <weft/weft.hpp>
+
+#include <complex>
+#include <iostream>
+#include <memory>
+#include <vector>
+
+// expected-note@* + {{in this kernel}}
+
+int counter;
+// CHECK: gpu.cpp:[[@LINE+1]]:22: warning: a GPU cannot reach the mutable global 'counter'
+int inner() { return counter; } // expected-error {{a GPU cannot reach the mutable global 'counter'}}
+int outer() { return inner(); }
+int unseen(int);
+[[weft::callable]] int elsewhere(int);
+
+struct Table {
+  std::vector<int> values;
+  int at(int i) const { return values[i]; } // expected-error {{the std::vector 'table.values' is reached only inside a called method}}
+};
+
+void f(weft::Array<int> a, const Table &table, int (*pointer)(int), std::complex<float> z, std::string_view text) {
+  [[weft::parallel]]
+  for (int i = 0; i < 4; ++i) {
+    a[i] = outer(); // expected-note {{the kernel reaches it through outer -> inner}}
+    a[i] += unseen(i) + elsewhere(i); // expected-error {{'unseen' has no visible body}}
+    a[i] += table.at(i);
+    a[i] += pointer(i); // expected-error {{cannot call through a function pointer}}
+    a[i] += (z * z).real(); // expected-error {{use weft::Complex}}
+    std::cout << i << '\n'; // expected-error {{is not available on a GPU}}
+    weft::Array<int> more(4); // expected-error {{'weft::Array' allocates memory}}
+  }
+  [[weft::parallel]]
+  for (int i = 0; i < 4; ++i) a[i] = text[i]; // expected-error {{a GPU cannot reach the contents of 'text'}}
+  const std::string owned(text);
+  [[weft::parallel]]
+  for (int i = 0; i < 4; ++i) a[i] = owned[i]; // expected-error {{'std::basic_string::operator[]' is not available}}
+  [[weft::parallel, weft::host]]
+  for (int i = 0; i < 4; ++i) a[i] = unseen(outer()) + *std::make_unique<int>(text[i]);
+}
