@@ -130,7 +130,7 @@ def main() -> bool:
         random = Random(seed)
         program: Program = random.choice(programs)
         mutant = Mutant(program.source.read_text(errors="replace"), random)
-        for _ in range(random.randint(1, 2)):
+        for _ in range(random.choice([1, 1, 1, 2])):
             mutant.edit()
         flags = [f"-I{program.source.parent}", *program.directive("compile-flags")]
         with tempfile.TemporaryDirectory() as folder:
