@@ -36,7 +36,8 @@ int main() {
     for (int i = n - 1; i >= 0; --i) {
       compose.join(map, Affine(2 * i + 1, i % 13));
       peaks[i] = peak;
-      peak = std::max(peak, float((n - i) % 1000 + (n - i) / 50));
+      const int height = (n - i) % 1000 + (n - i) / 50;
+      peak = std::max(peak, float(height));
       power *= 3;
       states[i] = map.shift ^ power;
     }
