@@ -9,7 +9,6 @@ import shlex
 from collections.abc import Iterable
 from itertools import zip_longest
 from pathlib import Path
-from zlib import crc32
 
 from . import ROOT
 from .process import Failure
@@ -48,11 +47,6 @@ class Program:
     @property
     def has_teams(self) -> bool:
         return any("weft::teams" in line for line in self._lines)
-
-    @property
-    def in_compile_sample(self) -> bool:
-        """Whether a quick run builds it for a GPU that is not there. The choice never changes."""
-        return self.source.parent.name in ("apps", "cublas") or crc32(self.name.encode()) % 4 == 0
 
     def applies_to(self, mode: str) -> bool:
         if self.error_lines:
