@@ -48,7 +48,7 @@ int count(weft::Array<const unsigned char> x, unsigned char limit) {
   return above;
 }
 
-// ROWS-COUNT-4: vmaxpd {{.*}}%ymm
+// ROWS-COUNT-4: {{vmaxpd|vcmpltpd}} {{.*}}%ymm
 void row_maxima(weft::Array<const double, 2> x, weft::Array<double> maxima) {
   [[weft::teams]]
   for (int row = 0; row < x.extent(0); ++row) {

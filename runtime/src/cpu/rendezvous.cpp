@@ -2,6 +2,7 @@
 
 #include "cpu/starter.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <climits>
@@ -21,14 +22,37 @@ using Clock = std::chrono::steady_clock;
 /// between two kernels, since waking costs tens of microseconds.
 constexpr auto spin_time = 50us;
 constexpr auto awake_time = 3ms;
-/// A yield this slow gave the core to a busy thread for a whole time slice. A sleeper would have
-/// got it back at once, so for a while the thread sleeps instead.
-constexpr auto slow_yield = 1ms;
-constexpr auto crowded_time = 100ms;
 constexpr int polls_per_clock_reading = 64;
 
 alignas(cache_line_pair) std::atomic<bool> is_oversubscribed{false};
-thread_local Clock::time_point crowded_until;
+
+/// Notices busy threads on this process's cores. A yield gives such a thread a whole time slice,
+/// where a sleeper would get the core back at once, so for a while all waiting threads sleep.
+class alignas(cache_line_pair) Crowding {
+public:
+  [[nodiscard]] bool at(Clock::time_point now) const { return now < until_.load(); }
+
+  /// The while is short after a stray delay, and grows for as long as the delays keep coming.
+  void note_yield(Clock::time_point start, Clock::time_point end) {
+    if (end - start < slow_yield || at(start))
+      return;
+    const bool recurs = start - until_.load() < longest_while / 16;
+    const Clock::duration length =
+        recurs ? std::min(4 * length_.load(), longest_while) : shortest_while;
+    length_ = length;
+    until_ = end + length;
+  }
+
+private:
+  static constexpr Clock::duration slow_yield = 1ms;
+  static constexpr Clock::duration shortest_while = 4ms;
+  static constexpr Clock::duration longest_while = 1s;
+
+  std::atomic<Clock::time_point> until_{};
+  std::atomic<Clock::duration> length_{shortest_while};
+};
+
+constinit Crowding crowding;
 
 void relax() {
 #if defined(__x86_64__) || defined(__i386__)
@@ -51,7 +75,7 @@ bool spin_until(const Signal &signal, std::uint64_t value) {
   if (poll(signal, value))
     return true;
   const Clock::time_point start = Clock::now();
-  const auto limit = start < crowded_until ? spin_time / 10 : spin_time;
+  const auto limit = crowding.at(start) ? spin_time / 10 : spin_time;
   while (Clock::now() - start < limit)
     if (poll(signal, value))
       return true;
@@ -60,12 +84,11 @@ bool spin_until(const Signal &signal, std::uint64_t value) {
 
 bool yield_until(const Signal &signal, std::uint64_t value) {
   const Clock::time_point start = Clock::now();
-  for (Clock::time_point now = start; now >= crowded_until && now - start < awake_time;) {
+  for (Clock::time_point now = start; !crowding.at(now) && now - start < awake_time;) {
     const Clock::time_point before = now;
     sched_yield();
     now = Clock::now();
-    if (now - before > slow_yield)
-      crowded_until = now + crowded_time;
+    crowding.note_yield(before, now);
     if (signal.peek() >= value)
       return true;
   }
