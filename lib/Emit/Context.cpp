@@ -68,9 +68,22 @@ void writeEnvironmentPrologue(Composer &Out, const Environment &Outside) {
     Out.line("[[maybe_unused]] auto &{0} = {1}->{0};", Member, ThisName);
 }
 
+void openPackScopes(Composer &Out, const Environment &Outside,
+                    llvm::StringRef Prefix) {
+  for (const Capture &Each : Outside.Captures)
+    if (Each.IsPack)
+      Out.line("{0}[&]<class... {1}>({1} &...{2}) {{", Prefix.str(),
+               typeAliasOf(Each.Name), Each.Name);
+}
+
+void closePackScopes(Composer &Out, const Environment &Outside) {
+  for (const Capture &Each : llvm::reverse(Outside.Captures))
+    if (Each.IsPack)
+      Out.line("}}({}...);", Each.Name);
+}
+
 std::string referenceTypeOf(const Capture &C) {
-  return C.IsPack ? fmt::format("decltype(({}))...", C.Source)
-                  : typeAliasOf(C.Name);
+  return typeAliasOf(C.Name) + (C.IsPack ? " &..." : "");
 }
 
 } // namespace weft

@@ -33,6 +33,13 @@ inline std::string typeAliasOf(const std::string &Name) {
 void writeEnvironmentAliases(Composer &Out, const Environment &Outside);
 void writeEnvironmentPrologue(Composer &Out, const Environment &Outside);
 
+/// nvcc gives every member of a pack the first one's type in
+/// `decltype(pack)...` within a local struct. So the struct stands in a generic
+/// lambda for each pack, which names the types. \p Prefix precedes each lambda.
+void openPackScopes(Composer &Out, const Environment &Outside,
+                    llvm::StringRef Prefix);
+void closePackScopes(Composer &Out, const Environment &Outside);
+
 /// The capture's type as a parameter, with any `...`.
 std::string referenceTypeOf(const Capture &C);
 

@@ -31,11 +31,13 @@ public:
     writeOptions();
     Parts.openAxes();
     writeEnvironmentAliases(Out, K.Outside);
+    openPackScopes(Out, K.Outside, "");
     writeStruct();
     writeScratchPlan();
     writeTripEstimates("threads", Level::Team);
     writeTripEstimates("lanes", Level::Thread);
     writeLaunch();
+    closePackScopes(Out, K.Outside);
   }
 
 private:

@@ -34,9 +34,10 @@ static void writeClosure(Context &C, const Closure &Lambda, size_t Number) {
     Layout += fmt::format(
         ", weft_rt::{}<{}, {}>{}", Each.ByReference ? "ByReference" : "ByValue",
         quoteForCxx(Each.Name == SelfName ? "this" : Each.Name),
-        llvm::StringRef(referenceTypeOf(Each)).rtrim('.').str(), Expansion);
+        typeAliasOf(Each.Name), Expansion);
   }
   writeEnvironmentAliases(Out, Lambda.Outside);
+  openPackScopes(Out, Lambda.Outside, "return ");
 
   const std::string Factory = C.structName("lambda", Number, Lambda.Text);
   Out.line("struct {} {{ WEFT_HOST_DEVICE static {}auto make({}) {{", Factory,
@@ -60,8 +61,10 @@ static void writeClosure(Context &C, const Closure &Lambda, size_t Number) {
   Out.text(IsNested ? "}; }();" : "};");
   Out.Indent -= 2;
   Out.line("}} }};");
-  Out.line("return weft_rt::closure<{}>({}::make({})); }}())", Layout, Factory,
+  Out.line("return weft_rt::closure<{}>({}::make({}));", Layout, Factory,
            fmt::join(Arguments, ", "));
+  closePackScopes(Out, Lambda.Outside);
+  Out.text(" }())");
 }
 
 static std::string membersOf(const ClassAddition &Class) {

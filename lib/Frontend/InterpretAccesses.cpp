@@ -180,7 +180,9 @@ void Interpreter::recordUse(Place *Target, Mode How, SourceLocation Loc) {
     (How == Mode::Read ? Handle.Reads : Handle.Writes) = true;
   } else if (How != Mode::Read || (AtomicTargets.contains(Target) &&
                                    !Target->Type.isConstQualified())) {
-    UseOf(Target).CopiesBack = true;
+    // An array goes back whole, rather than one member of each element.
+    Place *Array = Target->enteredBy({Step::Element, Step::Container});
+    UseOf(Array ? Array : Target).CopiesBack = true;
   } else if (IsIndirect) {
     while (Target->How != Step::Reference && Target->How != Step::Container)
       Target = Target->Parent;

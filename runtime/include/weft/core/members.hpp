@@ -42,10 +42,13 @@ public:
   template <class Base> void base(const Base &object) { walk(object); }
 
   template <class T> void member(const char *name, const T &value) {
-    if constexpr (leads_elsewhere<T>()) {
-      if (Members inner(*this, name); inner.used_)
-        inner.walk(value);
-    }
+    Members inner(*this, name);
+    if (!inner.used_)
+      return;
+    // A container's own bytes are never written, only its elements.
+    if (inner.copies_back() && !copies_back() && !is_span<T> && !VectorLike<T>)
+      binder_.use_host_object({address_of(value), sizeof(T), true});
+    inner.walk(value);
   }
 
   /// A reference that is held somewhere in `owner`.
