@@ -100,7 +100,7 @@ void check_collectives() {
 TEST(CpuTeams, AnySizeGivesTheSerialResult) {
   for (const char *size : {"1", "3", "32", "100", "256"})
     with_environment({{"WEFT_TEAM_SIZE", size}}, [] {
-      EXPECT_THAT(team_sizes(2), Each(std::atoi(std::getenv("WEFT_TEAM_SIZE"))));
+      EXPECT_THAT(team_sizes(2), Each(std::stoi(std::getenv("WEFT_TEAM_SIZE"))));
       check_team_code();
       check_collectives();
     });

@@ -64,9 +64,9 @@ TEST(CpuThreads, ConcurrentLaunchesRepeatBitForBit) {
     const float expected = harmonic_sum();
     std::atomic<int> changed = 0;
     {
-      std::vector<std::jthread> hosts;
-      for (int host = 0; host < 4; ++host)
-        hosts.emplace_back([&] {
+      std::vector<std::jthread> hosts(4);
+      for (std::jthread &host : hosts)
+        host = std::jthread([&] {
           for (int launch = 0; launch < 50; ++launch)
             changed += harmonic_sum() != expected;
         });
