@@ -1,4 +1,5 @@
-// The shapes (lanes, threads, teams) that blocks get on devices of 32 and of 64 lanes. Needs no GPU.
+// The shapes (lanes, threads, teams) that blocks get on devices of 32 and of 64 lanes. Needs no
+// GPU.
 // RUN: %cxx %{cflags-pthreads} -I%S/../../runtime/src %s %S/../../runtime/src/gpu/group_plan.cpp \
 // RUN:   %{libs-pthreads} -o %t.exe
 // RUN: env -u WEFT_TEAM_SIZE %t.exe | FileCheck %s
@@ -25,8 +26,13 @@ void show(const char *label, Level level, weft::Index iterations, const LoopTrai
           const LaunchOptions &options) {
   std::printf("%s:", label);
   for (const device::Properties &device : {make_device(32, 227 << 10), make_device(64, 64 << 10)}) {
-    const gpu::GroupRequest request{traits, options, level, iterations, 512,
-                                    device.shared_bytes_per_multiprocessor, device.warp_size == 32};
+    const gpu::GroupRequest request{traits,
+                                    options,
+                                    level,
+                                    iterations,
+                                    512,
+                                    device.shared_bytes_per_multiprocessor,
+                                    device.warp_size == 32};
     const device::Dimensions block = gpu::choose_block(request, device);
     std::printf(" (%u,%u,%u)%s", block.x, block.y, block.z,
                 gpu::lay_out(request, block).device_bytes > 0 ? "+device" : "");
@@ -68,7 +74,8 @@ int main() {
        {.team_size = 512});
   // CHECK-NEXT: register rows: (1,256,1) (1,256,1)
   // FORCED: register rows: (1,256,1) (1,256,1)
-  show("register rows", Level::team, many, {.has_threads = true, .register_rows = 256}, {.team_size = 8});
+  show("register rows", Level::team, many, {.has_threads = true, .register_rows = 256},
+       {.team_size = 8});
   // CHECK-NEXT: tokens: (8,32,1) (1,1,1)
   show("tokens", Level::thread, many, {.takes_tokens = true, .has_lanes = true}, {.lanes = 8});
 }

@@ -18,7 +18,8 @@ int main() {
     }
     long long total = 0;
     [[weft::parallel, weft::sum(total)]]
-    for (int i = 0; i < 10000; ++i) total += a.at(i) * b.at(i + 1) + c.at(2 * i);
+    for (int i = 0; i < 10000; ++i)
+      total += a.at(i) * b.at(i + 1) + c.at(2 * i);
     std::printf("round_%d %lld\n", round, total);
   }
 }

@@ -1,4 +1,5 @@
-// Loops long enough to be staged give the same elements for any mix of sizes, alignments and aliases.
+// Loops long enough to be staged give the same elements for any mix of sizes, alignments and
+// aliases.
 #include <weft/weft.hpp>
 
 #include <cstdint>
@@ -18,7 +19,8 @@ template <class T> T make(Index i) {
     return T(i * 37 % 101);
   } else {
     T value{};
-    for (auto &part : value.part) part = static_cast<std::remove_reference_t<decltype(part)>>(i++ * 37 % 101);
+    for (auto &part : value.part)
+      part = static_cast<std::remove_reference_t<decltype(part)>>(i++ * 37 % 101);
     return value;
   }
 }
@@ -28,20 +30,23 @@ template <class T> long long weight(const T &value) {
     return (long long)value;
   } else {
     long long total = 0;
-    for (const auto part : value.part) total = 3 * total + (long long)part;
+    for (const auto part : value.part)
+      total = 3 * total + (long long)part;
     return total;
   }
 }
 
 template <class T> Array<T> filled() {
   Array<T> a(length);
-  for (Index i = 0; T &element : a.host()) element = make<T>(i++);
+  for (Index i = 0; T &element : a.host())
+    element = make<T>(i++);
   return a;
 }
 
 template <class T> unsigned long long checksum(Array<T> a) {
   unsigned long long check = 0;
-  for (const T &element : a.host_read()) check = check * 31 + (unsigned long long)weight(element);
+  for (const T &element : a.host_read())
+    check = check * 31 + (unsigned long long)weight(element);
   return check;
 }
 
@@ -53,9 +58,11 @@ template <class From, class To> void convert(const char *label) {
     const auto x = from.slice(weft::Range{skew, length});
     const auto y = to.slice(weft::Range{skew / 2, length});
     [[weft::parallel]]
-    for (int i = 5 * skew; i < length - 7; ++i) y[i] = make<To>(weight(x[i]) + i);
+    for (int i = 5 * skew; i < length - 7; ++i)
+      y[i] = make<To>(weight(x[i]) + i);
     [[weft::parallel, weft::sum(seen)]]
-    for (int i = skew; i < length - 3; ++i) seen += weight(x[i]) * weight(y[i]);
+    for (int i = skew; i < length - 3; ++i)
+      seen += weight(x[i]) * weight(y[i]);
   }
   std::printf("%s %llu %lld\n", label, checksum(to), seen);
 }

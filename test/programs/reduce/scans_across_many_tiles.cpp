@@ -1,4 +1,5 @@
-// Scans keep their order across thousands of tiles, from any alignment, and floats repeat bit for bit.
+// Scans keep their order across thousands of tiles, from any alignment, and floats repeat bit for
+// bit.
 #include <weft/weft.hpp>
 
 #include <cstdint>
@@ -19,7 +20,8 @@ struct Compose {
 
 template <class T> unsigned long long checksum(Array<T> a) {
   unsigned long long check = 0;
-  for (const T value : a.host_read()) check = check * 31 + (unsigned long long)value;
+  for (const T value : a.host_read())
+    check = check * 31 + (unsigned long long)value;
   return check;
 }
 
@@ -57,10 +59,11 @@ int main() {
         lowest = int(x[i] % 100003);
         where = i;
       }
-      if (x[i] % 3 == 0) kept[count++] = x[i];
+      if (x[i] % 3 == 0)
+        kept[count++] = x[i];
     }
-    std::printf("from_%d %u %llu %d %llu %d %d\n", start, map.shift, checksum(out), count, checksum(kept), lowest,
-                where);
+    std::printf("from_%d %u %llu %d %llu %d %d\n", start, map.shift, checksum(out), count,
+                checksum(kept), lowest, where);
   }
 
   int offset = 0, parities[2] = {};
@@ -68,19 +71,22 @@ int main() {
   for (int row = 0; row < n / 16; ++row) {
     int odd = 0;
     [[weft::lanes, weft::sum(odd)]]
-    for (int k = 0; k < 16; ++k) odd += int(x[row * 16 + k] % 2);
+    for (int k = 0; k < 16; ++k)
+      odd += int(x[row * 16 + k] % 2);
     out[row] = std::uint32_t(offset);
     offset += odd;
     ++parities[odd % 2];
   }
-  std::printf("with_lanes_and_bins %d %llu %d %d\n", offset, checksum(out), parities[0], parities[1]);
+  std::printf("with_lanes_and_bins %d %llu %d %d\n", offset, checksum(out), parities[0],
+              parities[1]);
 
   int changed = 0;
   prefix_sums(real, first);
   for (int run = 0; run < 5; ++run) {
     prefix_sums(real, again);
     [[weft::parallel, weft::sum(changed)]]
-    for (int i = 0; i < n; ++i) changed += first[i] != again[i];
+    for (int i = 0; i < n; ++i)
+      changed += first[i] != again[i];
   }
   std::printf("changed %d\n", changed);
 }

@@ -1,4 +1,5 @@
-// Thousands of small teams, which a GPU packs into one warp, take different paths to their barriers.
+// Thousands of small teams, which a GPU packs into one warp, take different paths to their
+// barriers.
 #include <weft/weft.hpp>
 
 #include <cstdio>
@@ -9,16 +10,19 @@ void run(int size, int lanes) {
   long long grand = 0;
   [[weft::teams(size, lanes), weft::dynamic, weft::sum(grand)]]
   for (int t = 0; t < teams; ++t) {
-    if (t % 7 == 3) continue;
+    if (t % 7 == 3)
+      continue;
     int ring[width], next[width];
     [[weft::threads]]
-    for (int c = 0; c < width; ++c) ring[c] = t + c * c;
+    for (int c = 0; c < width; ++c)
+      ring[c] = t + c * c;
     for (int round = 0; round < t % 4; ++round) {
       [[weft::threads]]
       for (int c = 0; c < width; ++c) {
         int around = 0;
         [[weft::lanes, weft::sum(around)]]
-        for (int k = 0; k <= (c + t) % 6; ++k) around += ring[(c + k + 1) % width];
+        for (int k = 0; k <= (c + t) % 6; ++k)
+          around += ring[(c + k + 1) % width];
         next[c] = around % 1009;
       }
       int running = round;
@@ -30,12 +34,14 @@ void run(int size, int lanes) {
     }
     int total = 0;
     [[weft::threads, weft::sum(total)]]
-    for (int c = t % 3; c < width; ++c) total += ring[width - 1 - c] * c;
+    for (int c = t % 3; c < width; ++c)
+      total += ring[width - 1 - c] * c;
     out[t] = total;
     grand += total;
   }
   long long check = 0;
-  for (long long k = 0; const int value : out.host_read()) check += value * ++k;
+  for (long long k = 0; const int value : out.host_read())
+    check += value * ++k;
   std::printf("hint_%d_%d %lld %lld\n", size, lanes, check, grand);
 }
 
@@ -47,15 +53,18 @@ void take_turns() {
   for (int t = 0; t < teams; ++t) {
     weft::Scratch<int> spread(length);
     [[weft::threads]]
-    for (int c = 0; c < 100; ++c) spread[c * 5000] = t + c;
+    for (int c = 0; c < 100; ++c)
+      spread[c * 5000] = t + c;
     [[weft::threads, weft::sum(total)]]
-    for (int c = 0; c < 100; ++c) total += spread[(99 - c) * 5000] * c;
+    for (int c = 0; c < 100; ++c)
+      total += spread[(99 - c) * 5000] * c;
   }
   std::printf("take_turns %lld\n", total);
 }
 
 int main() {
   for (const int size : {1, 2, 4, 16})
-    for (const int lanes : {1, 2, 8}) run(size, lanes);
+    for (const int lanes : {1, 2, 8})
+      run(size, lanes);
   take_turns();
 }

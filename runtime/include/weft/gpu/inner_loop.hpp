@@ -58,7 +58,7 @@ public:
   }
 
   template <LoopTraits Traits, class Members, class Body>
-  WEFT_GPU_INLINE void run(const Workers<Members> &workers, Body &body) {
+  WEFT_GPU_INLINE void run(const Workers<Members> &workers, Body &&body) {
     if constexpr (Traits.register_rows > 0) {
       if (workers.rank < Traits.register_rows)
         batch<1>(workers.rank, workers.count, body);
@@ -81,7 +81,7 @@ public:
 
   /// A scan, in rounds of one iteration for each worker.
   template <LoopTraits Traits, class Members, class Body, class Term>
-  WEFT_GPU_INLINE void run(const Workers<Members> &workers, Body &body, Term &term) {
+  WEFT_GPU_INLINE void run(const Workers<Members> &workers, Body &&body, Term &&term) {
     const auto join = [&](Running &into, const Running &from) { reducers_.join_scan(into, from); };
     Running identity;
     Running carried;
@@ -159,6 +159,16 @@ private:
   Partial partial_;
 };
 
+/// A thread's next iteration reuses the variables that its lanes share.
+template <class F> struct ThenBarrier {
+  F &f;
+
+  template <class... Arguments> WEFT_GPU_INLINE void operator()(Arguments &&...arguments) const {
+    f(static_cast<Arguments &&>(arguments)...);
+    Group<Level::thread>::barrier();
+  }
+};
+
 template <LoopTraits Traits, class Space, class Reducers, class... Parts>
 WEFT_GPU_INLINE void threads_loop(Index /*chunk*/, const Space &space, const Reducers &reducers,
                                   Parts &...parts) {
@@ -166,7 +176,11 @@ WEFT_GPU_INLINE void threads_loop(Index /*chunk*/, const Space &space, const Red
   const auto workers =
       Traits.has_lanes ? Workers<Cohort>{team, int(blockDim.x), int(threadIdx.y), int(blockDim.y)}
                        : Workers<Cohort>{team, 1, team.rank(), team.size()};
-  InnerLoop<Space, Reducers>(space, reducers).template run<Traits>(workers, parts...);
+  InnerLoop<Space, Reducers> loop(space, reducers);
+  if constexpr (Traits.has_lanes)
+    loop.template run<Traits>(workers, ThenBarrier<Parts>{parts}...);
+  else
+    loop.template run<Traits>(workers, parts...);
 }
 
 template <LoopTraits Traits, class Space, class Reducers, class... Parts>

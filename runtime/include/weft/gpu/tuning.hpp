@@ -46,10 +46,10 @@ constexpr int flat_block_threads(const LoopTraits &traits, bool reduces_lightly)
 }
 
 /// The accesses to each array that one thread has in flight, if each covers `bytes` of all arrays.
+/// A reduction has few blocks, and so needs more.
 constexpr int line_steps(bool reduces, std::size_t bytes) {
-  if (reduces)
-    return 4;
-  return bytes >= 32 ? 1 : bytes >= 16 ? 2 : 4;
+  const std::size_t steps = (reduces ? 128 : 32) / (bytes > 0 ? bytes : 1);
+  return steps >= 4 ? 4 : steps >= 2 ? 2 : 1;
 }
 
 /// The consecutive iterations of the outermost loop that one thread runs.
