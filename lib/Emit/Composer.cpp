@@ -97,7 +97,9 @@ void Composer::copy(Span Raw) {
   const LineMark Start = P.lineOf(Raw);
   if (IsOneLine || Raw.empty())
     return text(Text);
-  if (Start.Line != Presumed.Line || Start.Name != Presumed.Name) {
+  // A statement starts at its `#pragma`, which needs a line of its own.
+  if (Start.Line != Presumed.Line || Start.Name != Presumed.Name ||
+      Text.starts_with("#")) {
     if (Blank == Text.size())
       return text(Text.contains('\n') ? "\n" : Text);
     Raw.Begin += Blank;

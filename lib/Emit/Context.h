@@ -29,6 +29,13 @@ inline std::string typeAliasOf(const std::string &Name) {
   return "weft_type_" + Name;
 }
 
+/// The alias for the proxy that stands for \p Name. A member of the local
+/// struct cannot spell it out: nvcc replaces an alias in a template argument by
+/// its text, which may name `this`.
+inline std::string proxyAliasOf(const std::string &Name) {
+  return "weft_proxy_" + Name;
+}
+
 /// Writes what \p Outside needs before its struct, and at the top of the body.
 void writeEnvironmentAliases(Composer &Out, const Environment &Outside);
 void writeEnvironmentPrologue(Composer &Out, const Environment &Outside);

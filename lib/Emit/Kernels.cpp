@@ -31,6 +31,7 @@ public:
     writeOptions();
     Parts.openAxes();
     writeEnvironmentAliases(Out, K.Outside);
+    writeProxyAliases();
     openPackScopes(Out, K.Outside, "");
     writeStruct();
     writeScratchPlan();
@@ -75,12 +76,16 @@ private:
     Out.line("}};");
   }
 
-  static std::string parameterTypeOf(const Capture &Each) {
-    if (Each.How == Passing::Staged || Each.How == Passing::Indexed)
-      return fmt::format("weft_rt::{}<{}>",
-                         Each.How == Passing::Staged ? "Element" : "Indexed",
-                         typeAliasOf(Each.Name));
-    return referenceTypeOf(Each);
+  static bool hasProxy(const Capture &Each) {
+    return Each.How == Passing::Staged || Each.How == Passing::Indexed;
+  }
+
+  void writeProxyAliases() {
+    for (const Capture &Each : K.Outside.Captures)
+      if (hasProxy(Each))
+        Out.line("using {} = weft_rt::{}<{}>;", proxyAliasOf(Each.Name),
+                 Each.How == Passing::Staged ? "Element" : "Indexed",
+                 typeAliasOf(Each.Name));
   }
 
   void writeFunction(bool IsTerm) {
@@ -90,7 +95,8 @@ private:
           "{}{} {}",
           Root.hasScan() || !Each.IsUsed || Each.IsPack ? "[[maybe_unused]] "
                                                         : "",
-          parameterTypeOf(Each), Each.Name));
+          hasProxy(Each) ? proxyAliasOf(Each.Name) : referenceTypeOf(Each),
+          Each.Name));
     for (size_t I = 0; I < K.Scratch.size(); ++I)
       Parameters.push_back("[[maybe_unused]] weft_rt::ScratchSlot " +
                            slotOf(I));

@@ -123,10 +123,18 @@ void LoopWriter::openAxes() {
     Out.line("using weft_counter{} = decltype({});", OpenAxes - 1,
              Each.Counter);
   }
-  for (const Reducer *R : ownReducersOf(Model))
+  for (const Reducer *R : ownReducersOf(Model)) {
     for (const ReducedObject &Object : R->Objects)
       Out.line("using {} = decltype(({}));", typeAliasOf(Object.Parameter),
                Out.inlined(Object.Text));
+    const std::string &Name = R->Objects[0].Parameter;
+    if (R->Form == ReducerForm::Exact)
+      Out.line("using {} = weft_rt::Exact<{}>;", proxyAliasOf(Name),
+               typeAliasOf(Name));
+    else if (R->Form == ReducerForm::Bins)
+      Out.line("using {} = weft_rt::Bins<decltype({}), {}>;",
+               proxyAliasOf(Name), operation(*R), typeAliasOf(Name));
+  }
 }
 
 std::vector<std::string> LoopWriter::parameters(bool IsTerm) const {
@@ -136,13 +144,10 @@ std::vector<std::string> LoopWriter::parameters(bool IsTerm) const {
         fmt::format("[[maybe_unused]] weft_counter{} {}", Depth, Each.Counter));
   for (const Reducer *R : ownReducersOf(Model)) {
     for (const ReducedObject &Object : R->Objects) {
-      std::string Type = typeAliasOf(Object.Parameter) + " ";
-      if (R->Form == ReducerForm::Exact)
-        Type =
-            fmt::format("weft_rt::Exact<{}> &", typeAliasOf(Object.Parameter));
-      else if (R->Form == ReducerForm::Bins)
-        Type = fmt::format("weft_rt::Bins<decltype({}), {}> &", operation(*R),
-                           typeAliasOf(Object.Parameter));
+      const bool HasProxy =
+          R->Form == ReducerForm::Exact || R->Form == ReducerForm::Bins;
+      const std::string Type = HasProxy ? proxyAliasOf(Object.Parameter) + " &"
+                                        : typeAliasOf(Object.Parameter) + " ";
       Parameters.push_back((IsTerm ? "[[maybe_unused]] " : "") + Type +
                            Object.Parameter);
     }

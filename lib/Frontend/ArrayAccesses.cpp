@@ -43,7 +43,8 @@ void AccessClassifier::describe(Capture &Model, QualType Type,
 void AccessClassifier::describeRange(Capture &Model,
                                      const AxisSyntax &Axis) const {
   describeType(Model, Axis.RangeFor->getRangeInit()->getType(), U.AST);
-  Access Each{Access::Shape::Element, AccessMode::Read, 0, true, true, {}};
+  Access Each{
+      Access::Shape::Element, AccessMode::Read, 0, false, true, true, {}};
   if (Kernel.Axes.size() > 1)
     Each.Offset.reset();
   if (!Axis.Counter->getType()->isReferenceType())
@@ -66,6 +67,9 @@ Access AccessClassifier::classify(const Expr *Mention) const {
     Access Found = classifyElement(cast<Expr>(User));
     if (Element.Indices.size() == 1)
       Found.Offset = offsetOf(Element.Indices[0]);
+    Found.IsFixed = llvm::all_of(Element.Indices, [&](const Expr *Index) {
+      return constantValue(Index, U.AST).has_value();
+    });
     return Found;
   }
   Access Found;

@@ -69,7 +69,8 @@ bool DeviceCode::isTrusted(const FunctionDecl *Function,
     return std::ranges::mismatch(Own, Other).in1 - Own.begin();
   };
   return Caller.IsTrusted &&
-         CommonLength(FolderOfCode(Caller.Function)) > CommonLength(Main) + 1;
+         (U.Sources.isInSystemHeader(patternOf(Function)->getLocation()) ||
+          CommonLength(FolderOfCode(Caller.Function)) > CommonLength(Main) + 1);
 }
 
 bool DeviceCode::follow(const CodeFacts &Start, SourceLocation KernelLoc,

@@ -209,6 +209,8 @@ void Interpreter::checkWrite(Place *Target, SourceLocation Loc) {
         cast<VarDecl>(Owner.Decl)->getTLSKind() != VarDecl::TLS_None))
     reportScalarWrite(Target, Loc);
 
+  if (!IsAtomic)
+    checkSharedScalar(Target, Loc);
   if (Owner.ReducedBy && !Owner.ReducedBy->isPerElement() &&
       Owner.LoopDepth != Loops.size())
     report(Diag::ReducerNotRepeated, Loops.back().Instance->Syntax.Loc,
@@ -232,6 +234,26 @@ void Interpreter::checkWrite(Place *Target, SourceLocation Loc) {
   if (Owner.What == Object::Kind::Local)
     Heap.addTaint(Owner,
                   Owner.LoopDepth >= SpmdDepth ? Inputs : Inputs & ~RankBit);
+}
+
+/// Iterations of an inner loop may store into their group's variable, but an
+/// update of it needs a reducer.
+void Interpreter::checkSharedScalar(Place *Target, SourceLocation Loc) {
+  const LoopInstance &Loop = *Loops.back().Instance;
+  const Operation Op = operationOf(Assignment);
+  if (Target->Owner->What != Object::Kind::Local ||
+      Target->Owner->LoopDepth >= Loops.size() ||
+      Target->enteredBy({Step::Element}) || Loop.Syntax.Axes.empty() || !Op ||
+      Loop.Model->ConstantTrips == 1 || Loop.Model->Traits.Synchronizes)
+    return;
+  const ValueDecl *Named = namedVariable(Op.Left);
+  if (Op.Kind == OO_Equal && !(Named && mentions(Op.Right, Named)))
+    return;
+  if (Conditions == 0 && !Loop.Model->HasContinue)
+    report(Diag::InnerScalarUpdated, Loc,
+           {Target->describe(), nameOf(Loop.Syntax.Kind).str()});
+  else
+    report(Diag::RacyUpdate, Loc, {Target->describe()});
 }
 
 /// The reducer that an update like \p Assignment suggests.

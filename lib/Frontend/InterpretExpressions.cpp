@@ -282,8 +282,10 @@ PlaceSet Interpreter::evaluateChoice(const Expr *Condition,
   evaluate(Condition);
   const llvm::SaveAndRestore Under(Control, Control | Flow);
   PlaceSet Result;
+  const llvm::SaveAndRestore Nested(Conditions, Conditions + 1);
   for (const Expr *Branch : Branches)
     Result.set_union(evaluate(Branch));
+
   Flow |= Before;
   return Result;
 }

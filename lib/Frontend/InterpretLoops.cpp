@@ -61,6 +61,7 @@ void Interpreter::executeAnnotated(const AttributedStmt *S) {
   {
     const llvm::SaveAndRestore Inside(Runs, levelInside(Loop->Syntax.Kind));
     const llvm::SaveAndRestore Exits(Top->LoopExits);
+    const llvm::SaveAndRestore Always(Conditions, 0U);
     const llvm::SaveAndRestore<unsigned> InSpmd(
         SpmdDepth,
         Loop->Syntax.Kind == LoopKind::Spmd ? Loops.size() : SpmdDepth);

@@ -114,6 +114,7 @@ void Interpreter::executeBranches(const Stmt *Condition,
                                   ArrayRef<const Stmt *> Branches) {
   execute(Condition);
   const llvm::SaveAndRestore Under(Control, Control | Flow);
+  const llvm::SaveAndRestore Nested(Conditions, Conditions + 1);
   for (const Stmt *Branch : Branches)
     execute(Branch);
 }
@@ -161,9 +162,7 @@ void Interpreter::declare(const VarDecl *D) {
   Flow = 0;
   Object &Local = objectFor(D, D->getType(), D);
   const Expr *Init = D->getInit();
-  if (isRuntimeClass(D->getType(), "Scratch") &&
-      !D->getType()->isReferenceType() &&
-      isa_and_nonnull<CXXConstructExpr>(Init ? strip(Init) : nullptr))
+  if (isRuntimeClass(D->getType(), "Scratch") && constructionOf(D))
     return declareScratch(D, Local.Root);
 
   if (Init) {
@@ -178,7 +177,7 @@ void Interpreter::declare(const VarDecl *D) {
 }
 
 void Interpreter::declareScratch(const VarDecl *D, Place *Handle) {
-  const auto *Construct = cast<CXXConstructExpr>(strip(D->getInit()));
+  const CXXConstructExpr *Construct = constructionOf(D);
   const LoopKind Enclosing = Loops.back().Instance->Syntax.Kind;
   if (Top->Callee || Enclosing == LoopKind::Lanes ||
       Enclosing == LoopKind::Single)
@@ -200,9 +199,16 @@ void Interpreter::declareScratch(const VarDecl *D, Place *Handle) {
 void Interpreter::destroy(Place *Value, QualType Type, SourceLocation Loc) {
   const CXXRecordDecl *Class =
       Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-  if (!Class || !Class->hasDefinition() || Class->hasTrivialDestructor() ||
-      originOf(Class) != Origin::User)
+  if (!Class || !Class->hasDefinition() || Class->hasTrivialDestructor())
     return;
+  if (isRuntimeClass(Type, "Token"))
+    useTokens({}, Loc);
+  if (originOf(Class) != Origin::User)
+    return;
+  for (const FieldDecl *Field : Class->fields())
+    destroy(Heap.field(Value, Field), Field->getType(), Loc);
+  for (const CXXBaseSpecifier &Base : Class->bases())
+    destroy(Value, Base.getType(), Loc);
   const FunctionDecl *Destructor = Class->getDestructor();
   if (Destructor && Destructor->hasBody(Destructor))
     enter(Value, Loc, Destructor, just(Value), {});

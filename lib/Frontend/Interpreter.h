@@ -167,6 +167,7 @@ private:
                        clang::SourceLocation Loc);
   void recordUse(Place *Target, Mode How, clang::SourceLocation Loc);
   void checkWrite(Place *Target, clang::SourceLocation Loc);
+  void checkSharedScalar(Place *Target, clang::SourceLocation Loc);
   void checkAliasing(Place *Target, clang::SourceLocation Loc);
   void reportScalarWrite(Place *Target, clang::SourceLocation Loc);
   Variable *variableFor(Place *Target);
@@ -206,6 +207,8 @@ private:
   /// What the current expression has read, and what decides that it runs.
   Taint Flow = 0;
   Taint Control = 0;
+  /// How many conditions enclose the running code within the innermost loop.
+  unsigned Conditions = 0;
   double Cost = 0;
   unsigned Observations = 0;
   bool ReturnsChanged = false;

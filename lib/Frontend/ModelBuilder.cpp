@@ -51,6 +51,19 @@ void checkUnreachedLoop(
               "a kernel, or in a function that a kernel can call"});
 }
 
+/// Reports `this_team()` in a function that no `spmd` block can call.
+void checkHostFunction(Unit &U, const FunctionDecl *Function) {
+  forEachStmt(Function->getBody(), [&](const Stmt *S) {
+    const auto *Call = dyn_cast<CallExpr>(S);
+    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+    if (identifierOf(Callee) == "this_team" &&
+        originOf(Callee) == Origin::Runtime)
+      U.report(Diag::WrongLevel, Call->getExprLoc(),
+               {"'this_team()'", "a 'weft::spmd' block"});
+    return !loopKindOf(S) && !isa<LambdaExpr>(S);
+  });
+}
+
 /// Handles the annotated statements that belong to no kernel's tree.
 void describeOtherSites(Unit &U, const Sites &Found, const TreeBuilder &Trees) {
   llvm::DenseSet<const FunctionDecl *> HoldKernels;
@@ -58,6 +71,9 @@ void describeOtherSites(Unit &U, const Sites &Found, const TreeBuilder &Trees) {
     for (const AnnotatedInstance &Instance : Site.Instances)
       if (isKernelSite(Site))
         HoldKernels.insert(Instance.Function);
+  for (const FunctionDecl *Function : Found.Functions)
+    if (Function->isMain() || HoldKernels.contains(Function))
+      checkHostFunction(U, Function);
 
   for (const auto &[Loc, Site] : Found.Annotated) {
     const AttributedStmt *S = anyForm(Site).Statement;

@@ -87,8 +87,10 @@ public:
     auto [File, Offset] = Sources.getDecomposedLoc(Hash);
     const StringRef Text = Sources.getBufferData(File).drop_front(Offset);
     StringRef Rest = Text.drop_front().ltrim();
-    if (Rest.consume_front("pragma") &&
-        (Rest = Rest.ltrim()).consume_front("once"))
+    if (!Rest.consume_front("pragma"))
+      return;
+    Rest = Rest.ltrim();
+    if (Rest.consume_front("once"))
       Record.PragmasOnce.emplace_back(
           Hash,
           Hash.getLocWithOffset(static_cast<int>(Text.size() - Rest.size())));

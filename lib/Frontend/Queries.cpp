@@ -103,7 +103,8 @@ bool holdsAddress(QualType Type) {
   if (Base->isPointerType() || Base->isReferenceType())
     return true;
   const CXXRecordDecl *Class = Base->getAsCXXRecordDecl();
-  if (!Class || !(Class = Class->getDefinition()))
+  Class = Class ? Class->getDefinition() : nullptr;
+  if (!Class)
     return false;
   return llvm::any_of(
              Class->fields(),
@@ -135,6 +136,15 @@ const Expr *strip(const Expr *E) {
       E = Copy->getArg(0);
   }
   return E;
+}
+
+const CXXConstructExpr *constructionOf(const VarDecl *D) {
+  if (!D->hasInit() || D->getType()->isReferenceType())
+    return nullptr;
+  const Expr *Init = strip(D->getInit());
+  if (const auto *Cast = dyn_cast<CXXFunctionalCastExpr>(Init))
+    Init = strip(Cast->getSubExpr());
+  return dyn_cast<CXXConstructExpr>(Init);
 }
 
 const ValueDecl *namedVariable(const Expr *E) {

@@ -43,6 +43,9 @@ const clang::FunctionDecl *enclosingFunction(const clang::Decl *D);
 /// Drops parentheses, implicit conversions, temporaries and implicit copies.
 const clang::Expr *strip(const clang::Expr *E);
 
+/// The constructor call that initialises \p D, also in `auto d = T(...)`.
+const clang::CXXConstructExpr *constructionOf(const clang::VarDecl *D);
+
 /// The variable or binding that \p E just names.
 const clang::ValueDecl *namedVariable(const clang::Expr *E);
 

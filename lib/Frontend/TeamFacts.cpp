@@ -51,8 +51,7 @@ private:
   }
 
   void describeLocal(const VarDecl *Local, const DeclStmt *Declaration) {
-    const auto *Construct = dyn_cast_or_null<CXXConstructExpr>(
-        Local->hasInit() ? strip(Local->getInit()) : nullptr);
+    const CXXConstructExpr *Construct = constructionOf(Local);
     if (Construct && isRuntimeClass(Local->getType(), "Scratch"))
       describeScratch(Local, Construct, enclosingLoop(Declaration));
     else if (Variable *Known = Trees.variableOf(Local);

@@ -31,6 +31,21 @@ bool leavesUninitialized(const VarDecl *D) {
            !Construct->requiresZeroInitialization()));
 }
 
+/// The one place where a token's declaration names its type.
+SourceRange tokenTypeOf(const VarDecl *Token) {
+  if (Token->getInitStyle() != VarDecl::CInit)
+    return {Token->getTypeSpecStartLoc(), Token->getTypeSpecEndLoc()};
+  const Expr *Init = strip(Token->getInit());
+  const TypeSourceInfo *Written = nullptr;
+  if (const auto *Cast = dyn_cast<CXXFunctionalCastExpr>(Init))
+    Written = Cast->getTypeInfoAsWritten();
+  else if (const auto *Temporary = dyn_cast<CXXTemporaryObjectExpr>(Init))
+    Written = Temporary->getTypeSourceInfo();
+  return Written && Token->getType()->getContainedAutoType()
+             ? Written->getTypeLoc().getSourceRange()
+             : SourceRange();
+}
+
 std::optional<NodeKind> jumpKindOf(const Stmt *S) {
   if (isa<BreakStmt>(S))
     return NodeKind::Break;
@@ -321,13 +336,11 @@ void TreeBuilder::addDeclaration(Node &Parent, const DeclStmt *S, Role As) {
     Declaration.Declared.insert(
         &declare(Local, Scope, IsInBlock && !IsNamedHere));
     Declaration.DeclaresConstants &= isCompileTimeConstant(Local);
-    if (isRuntimeClass(Local->getType(), "Token") && S->isSingleDecl() &&
-        !Local->getType()->isReferenceType() &&
-        !Local->getType()->getContainedAutoType() &&
-        Local->getInitStyle() != VarDecl::CInit)
-      Declaration.TokenType =
-          U.span({Local->getTypeSpecStartLoc(), Local->getTypeSpecEndLoc()});
-    addInitializer(Declaration, Local->getInit());
+    const bool IsToken =
+        isRuntimeClass(Local->getType(), "Token") && constructionOf(Local);
+    if (IsToken && S->isSingleDecl())
+      Declaration.TokenType = U.span(tokenTypeOf(Local));
+    addInitializer(Declaration, IsToken ? nullptr : Local->getInit());
   }
 }
 

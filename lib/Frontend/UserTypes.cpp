@@ -54,8 +54,8 @@ void UserTypes::collect(const Place &From, const std::string &Path,
 void UserTypes::makeWalkable(QualType Type, bool IsDeep) {
   Type = U.AST.getBaseElementType(Type.getNonReferenceType());
   const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
-  if (!Class || !(Class = Class->getDefinition()) || Class->isUnion() ||
-      originOf(Class) == Origin::Runtime ||
+  Class = Class ? Class->getDefinition() : nullptr;
+  if (!Class || Class->isUnion() || originOf(Class) == Origin::Runtime ||
       (IsDeep && (!holdsAddress(Type) || !WalkedDeeply.insert(Class).second)))
     return;
   if (Class->isLambda())

@@ -1,31 +1,46 @@
 //===- Warnings.cpp - Valid code that is unlikely to be meant -------------===//
 
 #include "Lower/Warnings.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace weft {
 
 static bool isAtKnownOffset(const Access &A) {
-  return A.What == Access::Shape::Element && A.Offset && A.IsUnconditional;
+  return A.What == Access::Shape::Element && A.Offset;
 }
 
 static void warnOfRace(const Kernel &K, const Capture &C,
                        DiagnosticSink &Sink) {
   const Loop &Root = *K.Root;
+  for (const Access &Each : C.Accesses)
+    if (Each.IsFixed && Each.IsUnconditional &&
+        Each.Mode == AccessMode::Update && !Root.Axes.empty() &&
+        Root.ConstantTrips != 1 && !Root.Traits.Synchronizes)
+      Sink.report({Diag::RacyUpdate, Each.Loc, {C.Name}});
   if (Root.Axes.size() != 1 || Root.Axes[0].Step)
     return;
   for (const Access &Store : C.Accesses)
     for (const Access &Other : C.Accesses) {
       if (!isAtKnownOffset(Store) || !isAtKnownOffset(Other) ||
-          Store.Mode == AccessMode::Read || Store.Offset == Other.Offset)
+          Store.Mode == AccessMode::Read || !Store.IsUnconditional ||
+          Store.Offset == Other.Offset)
         continue;
       // Two halves of one array, say, are further apart than the loop is long.
       const std::uint64_t Distance = std::abs(*Store.Offset - *Other.Offset);
-      if (Distance == 1 ? Root.ConstantTrips != 1
-                        : Distance < Root.ConstantTrips)
-        return Sink.report(
-            {Diag::ProvenRace,
-             Other.Loc,
-             {C.Name, Other.Mode == AccessMode::Read ? "reads" : "writes"}});
+      if (Distance == 1 ? Root.ConstantTrips == 1
+                        : Distance >= Root.ConstantTrips)
+        continue;
+      // The term is computed before any iteration stores.
+      for (const Node *Term : Root.Slice.Whole)
+        if (Other.Mode == AccessMode::Read &&
+            llvm::any_of(Term->allEffects().Reads, [&](const Variable *V) {
+              return V->Kind == VariableKind::Memory && V->Name == C.Name;
+            }))
+          return Sink.report({Diag::ScanReadsStore, Other.Loc, {C.Name}});
+      return Sink.report(
+          {Diag::ProvenRace,
+           Other.Loc,
+           {C.Name, Other.Mode == AccessMode::Read ? "reads" : "writes"}});
     }
 }
 

@@ -45,6 +45,8 @@ struct Access {
   AccessMode Mode = AccessMode::Read;
   /// The element's index minus the counter, if that is a constant.
   std::optional<std::int64_t> Offset;
+  /// Every index is a constant.
+  bool IsFixed = false;
   bool IsUnconditional = false;
   /// A read whose result is used as a value, not bound to a reference.
   bool IsPlainLoad = false;
