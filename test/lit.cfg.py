@@ -78,7 +78,7 @@ def features() -> set[str]:
         "clang": (LLVM_TOOLS / "clang++").exists(),
         "mpi": shutil.which("mpirun") and shutil.which("mpicxx"),
         "qemu": shutil.which("qemu-aarch64") and shutil.which("aarch64-linux-gnu-g++"),
-        "git": (ROOT / ".git").exists(),
+        "git": shutil.which("git"),
         "everything": lit_config.params.get("everything"),
         "gpu": has_nvidia_gpu(),
         **{name.lower(): folder.exists() for name, folder in LIBRARIES.items()},

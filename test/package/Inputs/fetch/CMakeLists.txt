@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.24)
 project(Fetcher CXX)
 
 include(FetchContent)
-FetchContent_Declare(Weft GIT_REPOSITORY "${URL}" GIT_TAG "${COMMIT}")
+FetchContent_Declare(Weft GIT_REPOSITORY "${URL}" GIT_TAG HEAD)
 FetchContent_MakeAvailable(Weft)
 
 # Building weftc a second time takes minutes, so a test may lend the one that it has.
