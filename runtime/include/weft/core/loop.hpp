@@ -41,10 +41,14 @@ struct LoopTraits {
   bool takes_tokens = false;
   /// The scan's `term` stores to memory: it must run exactly once for each iteration.
   bool term_has_effects = false;
+  /// The scan is updated only under a condition, as in a compaction.
+  bool scan_is_conditional = false;
   /// What the body holds, directly or through calls.
   bool has_threads = false;
   bool has_lanes = false;
   bool has_spmd = false;
+  /// The body keeps memory for each thread: a `weft::Scratch` or a thread-level `Shared`.
+  bool has_scratch = false;
   /// GPU kernel: the team must have at least this many lanes in all, whatever the hints, because
   /// each keeps a row of an array in registers. Inner loop: its trip count, for such a loop.
   int register_rows = 0;
