@@ -228,7 +228,9 @@ PlaceSet Interpreter::evaluateCast(const CastExpr *E) {
   }
   case CK_PointerToIntegral:
     // It may come back as a pointer, which the analysis would not follow.
-    access(Operand, Mode::MaybeWrite, E->getExprLoc());
+    access(Operand, Mode::Read, E->getExprLoc());
+    if (!E->getSubExpr()->getType()->getPointeeType().isConstQualified())
+      access(Operand, Mode::MaybeWrite, E->getExprLoc());
     return {};
   case CK_PointerToBoolean:
   case CK_ToVoid:

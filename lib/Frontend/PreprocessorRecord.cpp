@@ -47,6 +47,23 @@ std::string absolutePathOf(StringRef Name) {
   return Path.str().str();
 }
 
+/// Records each `#include "name"` in \p Text that names a file in \p Folder.
+void addSkippedIncludes(Unit &U, ArrayRef<Token> Text, StringRef Folder,
+                        SourceFile &Includer) {
+  for (auto [Keyword, Name] :
+       llvm::zip(Text, Text.drop_front(Text.empty() ? 0 : 1))) {
+    if (wordOf(Keyword) != "include" || Name.isNot(tok::string_literal))
+      continue;
+    SmallString<128> Path = Folder;
+    llvm::sys::path::append(
+        Path, StringRef(Name.getLiteralData(), Name.getLength()).trim('"'));
+    if (llvm::sys::fs::exists(Path))
+      Includer.RelativeIncludes.emplace_back(
+          charSpan(U, Name.getLocation(), Name.getEndLoc()),
+          absolutePathOf(Path));
+  }
+}
+
 } // namespace
 
 class PreprocessorRecord::Recorder : public PPCallbacks {
@@ -163,6 +180,15 @@ void PreprocessorRecord::describeFiles(Unit &U) const {
       FileAt(Includer).RelativeIncludes.emplace_back(
           charSpan(U, Include.Name.getBegin(), End),
           absolutePathOf(Include.File.getName()));
+  }
+  // The GPU compiler may take a branch that was skipped here.
+  for (const SourceRange Range : Skipped) {
+    const FileID Includer = Sources.getFileID(Range.getBegin());
+    const OptionalFileEntryRef File = Sources.getFileEntryRefForID(Includer);
+    if (File && File->getDir() != MainDirectory &&
+        textOf(Range, Tokens).contains("include \""))
+      addSkippedIncludes(U, rawTokens(Range, Tokens), File->getDir().getName(),
+                         FileAt(Includer));
   }
   // Files named by -include have no directive, but are dependencies too.
   for (const FileEntry *File : Tokens.getIncludedFiles())

@@ -91,7 +91,7 @@ template <class T, std::size_t N> struct Elementwise {
         return 1 <=> 0;
       }
     }
-    return 0 <=> 0;
+    return left.size() <=> right.size();
   }
 };
 
