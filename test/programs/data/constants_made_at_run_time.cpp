@@ -6,7 +6,8 @@
 
 std::array<int, 8> make_squares() {
   std::array<int, 8> squares{};
-  for (int i = 0; i < 8; ++i) squares[i] = i * i;
+  for (int i = 0; i < 8; ++i)
+    squares[i] = i * i;
   return squares;
 }
 
@@ -17,7 +18,8 @@ int square_of(int i) { return squares[i % 8]; }
 int total_of(int n) {
   int total = 0;
   [[weft::parallel, weft::sum(total)]]
-  for (int i = 0; i < n; ++i) total += square_of(i);
+  for (int i = 0; i < n; ++i)
+    total += square_of(i);
   return total;
 }
 

@@ -11,7 +11,8 @@ template <class A> long long checksum(const A &a) {
   long long check = 0;
   [[weft::parallel, weft::collapse(2), weft::sum(check)]]
   for (int r = 0; r < a.extent(0); ++r)
-    for (int c = 0; c < a.extent(1); ++c) check += (long long)a(r, c) * (r * 3 + c + 1);
+    for (int c = 0; c < a.extent(1); ++c)
+      check += (long long)a(r, c) * (r * 3 + c + 1);
   return check;
 }
 
@@ -20,7 +21,8 @@ int main() {
   weft::Array<double, 2, weft::ColumnMajor> columns(301, 203);
   [[weft::parallel, weft::collapse(2)]]
   for (int r = 0; r < 301; ++r)
-    for (int c = 0; c < 203; ++c) rows(r, c) = r * 7 % 13 + c;
+    for (int c = 0; c < 203; ++c)
+      rows(r, c) = r * 7 % 13 + c;
   weft::copy(columns, rows);
   columns(5, 5) = 1000;
   weft::fill(columns.slice(weft::Range{10, 20}, weft::Range{1, 202}), 2.5);
@@ -36,6 +38,7 @@ int main() {
   weft::Array<Rgb, 2> image(33, 35);
   weft::fill(image.slice(weft::all, 4), Rgb{9, 8, 7});
   int total = 0;
-  for (const Rgb &pixel : image.host_read()) total += pixel.r + 10 * pixel.g + 100 * pixel.b;
+  for (const Rgb &pixel : image.host_read())
+    total += pixel.r + 10 * pixel.g + 100 * pixel.b;
   std::printf("three_bytes %d\n", total);
 }

@@ -11,7 +11,8 @@ void add_slowly(weft::Array<unsigned> a, unsigned amount, const weft::Queue &que
   [[weft::parallel, weft::on(queue)]]
   for (weft::Index i = 0; i < a.size(); ++i) {
     unsigned noise = a[i];
-    for (int k = 0; k < 200000; ++k) noise = noise * noise + 1;
+    for (int k = 0; k < 200000; ++k)
+      noise = noise * noise + 1;
     a[i] += amount + (noise == 12345);
   }
 }
@@ -57,7 +58,8 @@ int main() {
   int *unreachable = host.data();
   try {
     [[weft::parallel]]
-    for (int i = 0; i < 10; ++i) unreachable[i] = 1;
+    for (int i = 0; i < 10; ++i)
+      unreachable[i] = 1;
   } catch (const weft::Error &error) {
     std::printf("reported %d %d\n", std::strstr(error.what(), "'unreachable'") != nullptr, host[0]);
   }

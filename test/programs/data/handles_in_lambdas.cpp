@@ -6,7 +6,8 @@
 
 template <class Body> void for_each(int n, const Body &body) {
   [[weft::parallel]]
-  for (int i = 0; i < n; ++i) body(i);
+  for (int i = 0; i < n; ++i)
+    body(i);
 }
 
 int main() {
@@ -14,10 +15,13 @@ int main() {
   int gain = 0;
   const auto advance = [&](int row) {
     auto from = even.slice(row, weft::all), to = odd.slice(row, weft::all);
-    if (gain % 2 == 0) std::swap(from, to);
+    if (gain % 2 == 0)
+      std::swap(from, to);
     int column = 0;
-    for (int &value : to) value = from[column++] + gain * row + 1;
+    for (int &value : to)
+      value = from[column++] + gain * row + 1;
   };
-  for (gain = 1; gain <= 5; ++gain) for_each(40, advance);
+  for (gain = 1; gain <= 5; ++gain)
+    for_each(40, advance);
   std::printf("%d %d\n", even(39, 8), odd(17, 0));
 }

@@ -24,7 +24,7 @@ public:
     [[weft::parallel]]
     for (int i = 0; i < 64; ++i) {
       out[i] += weight(i) + table_[i * 31];
-      [[weft::atomic]] ++visits_;
+      [[weft::atomic]]++ visits_;
     }
     table_[31] += 100;
   }
@@ -39,7 +39,8 @@ private:
 
 long long checksum(std::span<const int> values) {
   long long check = 0, position = 0;
-  for (int value : values) check += value * ++position;
+  for (int value : values)
+    check += value * ++position;
   return check;
 }
 
@@ -79,6 +80,7 @@ int main() {
   std::vector<std::vector<int>> ragged{{1}, {}, {2, 3, 4}};
   [[weft::parallel]]
   for (int row = 0; row < 3; ++row)
-    for (int &value : ragged[row]) value *= row + 2;
+    for (int &value : ragged[row])
+      value *= row + 2;
   std::printf("aliased %lld ragged %lld\n", checksum(whole), checksum(ragged[2]));
 }

@@ -12,19 +12,22 @@ struct Grid {
 
 template <class Body> void for_each(int n, Body body) {
   [[weft::parallel]]
-  for (int i = 0; i < n; ++i) body(i);
+  for (int i = 0; i < n; ++i)
+    body(i);
 }
 
 long long step(Grid &grid, int n) {
   [[weft::parallel]]
-  for (int i = 1; i < n - 1; ++i) grid.next[i] = grid.smoothed(i);
+  for (int i = 1; i < n - 1; ++i)
+    grid.next[i] = grid.smoothed(i);
   std::swap(grid.now, grid.next);
   weft::Array<long long> squares(n);
   weft::Array<const long long> now = grid.now;
   for_each(n, [=](int i) { squares[i] = now[i] * now[i]; });
   long long energy = 0;
   [[weft::parallel, weft::sum(energy)]]
-  for (int i = 0; i < n; ++i) energy += squares[i];
+  for (int i = 0; i < n; ++i)
+    energy += squares[i];
   return energy;
 }
 
@@ -32,14 +35,17 @@ int main() {
   using weft::detail::transfer_counts;
   const int n = 5000;
   Grid grid{weft::Array<long long>(n), weft::Array<long long>(n), weft::Array<long long>(n)};
-  for (int i = 0; i < n; ++i) grid.source[i] = i % 17;
+  for (int i = 0; i < n; ++i)
+    grid.source[i] = i % 17;
   step(grid, n);
 
   const auto warm = transfer_counts();
   long long energy = 0;
-  for (int round = 0; round < 10; ++round) energy = step(grid, n);
+  for (int round = 0; round < 10; ++round)
+    energy = step(grid, n);
   std::printf("energy %lld uploads %zu downloads %zu\n", energy,
-              transfer_counts().uploads - warm.uploads, transfer_counts().downloads - warm.downloads);
+              transfer_counts().uploads - warm.uploads,
+              transfer_counts().downloads - warm.downloads);
 
   for (int round = 0; round < 3; ++round) {
     const long long probe = grid.now[100] + grid.source[100];

@@ -8,13 +8,15 @@ struct Ledger {
 
   Ledger() {
     [[weft::parallel]]
-    for (int i = 0; i < 1000; ++i) entries[i] = i;
+    for (int i = 0; i < 1000; ++i)
+      entries[i] = i;
   }
 
   ~Ledger() {
     int total = 0;
     [[weft::parallel, weft::sum(total)]]
-    for (int i = 0; i < 1000; ++i) total += entries[i];
+    for (int i = 0; i < 1000; ++i)
+      total += entries[i];
     std::printf("at exit %d %d\n", total, entries[999]);
   }
 };
@@ -26,9 +28,11 @@ weft::Queue side;
 int main() {
   assigned_later = weft::Array<unsigned>(100000);
   [[weft::parallel]]
-  for (int i = 0; i < 1000; ++i) ledger.entries[i] += 2;
+  for (int i = 0; i < 1000; ++i)
+    ledger.entries[i] += 2;
   [[weft::parallel, weft::on(side)]]
   for (int i = 0; i < 100000; ++i)
-    for (int k = 0; k < 300; ++k) assigned_later[i] = assigned_later[i] * 31 + k;
+    for (int k = 0; k < 300; ++k)
+      assigned_later[i] = assigned_later[i] * 31 + k;
   std::puts("leaving main");
 }
