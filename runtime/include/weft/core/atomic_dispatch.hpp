@@ -33,7 +33,13 @@ template <class T> using Operand = std::remove_cv_t<T>;
 template <class T> WEFT_HOST_DEVICE WEFT_INLINE Operand<T> *target(T *p) {
   static_assert(!std::is_const_v<T>, "an atomic operation cannot change a const object");
   static_assert(std::is_trivially_copyable_v<Operand<T>>, "atomics need a trivially copyable type");
-  return const_cast<Operand<T> *>(p);
+  auto *object = const_cast<Operand<T> *>(p);
+#ifdef __CUDA_ARCH__
+  // nvcc 13 crashes when it asks which memory holds a byte that it sees to be part of an object.
+  if constexpr (!std::is_scalar_v<T> || sizeof(T) == 1)
+    object = static_cast<Operand<T> *>(gpu::opaque<void>(object));
+#endif
+  return object;
 }
 
 /// For memory that no other thread can reach, on which a GPU has no atomic instructions.
