@@ -403,6 +403,14 @@ private:
     (SkipsNan ? Found.SkipsNan : Found.KeepsNan) = true;
     if (!SkipsNan && Own != Operands.begin())
       reportNanOrder(Value);
+    // GCC does not vectorise a choice between two references.
+    const auto *Name =
+        dyn_cast<DeclRefExpr>(strip(cast<CallExpr>(Value)->getCallee()));
+    if (!SkipsNan && cast<CallExpr>(Value)->getNumArgs() == 2 && Name &&
+        Name->hasQualifier())
+      U.rewrite(RewriteKind::PortableFunction,
+                U.span({Name->getBeginLoc(), Name->getLocation()}),
+                Callee.str());
     return true;
   }
 

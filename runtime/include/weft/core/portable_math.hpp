@@ -8,6 +8,14 @@
 
 namespace weft::detail::portable {
 
+/// `std::min` and `std::max` by value, for the updates of reducers.
+template <class T> WEFT_HOST_DEVICE WEFT_INLINE constexpr T min(T first, T second) {
+  return second < first ? second : first;
+}
+template <class T> WEFT_HOST_DEVICE WEFT_INLINE constexpr T max(T first, T second) {
+  return first < second ? second : first;
+}
+
 // Overloads, not a template, so that a class that converts to a number promotes as that number.
 float promoted(float);
 double promoted(double);
