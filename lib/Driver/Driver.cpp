@@ -23,6 +23,7 @@ struct Translation {
 };
 
 std::optional<Translation> translate(const Options &Given, Program &P,
+                                     const Checks &Wanted,
                                      DiagnosticSink &Sink) {
   lower(P, Sink, [&](StringRef Pass) {
     if (Given.DumpsEachPass)
@@ -36,7 +37,8 @@ std::optional<Translation> translate(const Options &Given, Program &P,
     print(P, outs());
   if (Given.Explains)
     explain(P, outs());
-  std::optional<std::string> Text = emit(P, Sink);
+  std::optional<std::string> Text =
+      Given.Sanitizes ? emitChecked(P, Wanted, Sink) : emit(P, Sink);
   return Text ? std::optional(Translation{std::move(*Text), P.Dependencies})
               : std::nullopt;
 }
@@ -84,9 +86,11 @@ ExitStatus runCompiler(ArrayRef<const char *> Arguments) {
     return fail(Command.takeError(), ExitStatus::WrongUsage);
 
   std::optional<Translation> Result;
-  if (!analyzeFile(*Command, Given->For, [&](Program &P, DiagnosticSink &Sink) {
-        Result = translate(*Given, P, Sink);
-      }))
+  Checks Wanted;
+  if (!analyzeFile(*Command, Given->For, Given->Sanitizes ? &Wanted : nullptr,
+                   [&](Program &P, DiagnosticSink &Sink) {
+                     Result = translate(*Given, P, Wanted, Sink);
+                   }))
     return ExitStatus::InputErrors;
 
   // A report takes the place of the translation on standard output.

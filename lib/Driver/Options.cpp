@@ -65,6 +65,9 @@ std::optional<Options> parseOptions(ArrayRef<const char *> Arguments) {
       "dump-model", In, cl::desc("Print the compiler's model of the kernels"));
   const cl::opt<bool> DumpPasses("dump-passes", In,
                                  cl::desc("Print the model after each pass"));
+  const cl::opt<bool> Sanitize(
+      "sanitize", In,
+      cl::desc("Write a CPU program that reports races and bad indices"));
   const cl::opt<bool> Separate(
       "separate-memory", In,
       cl::desc(
@@ -86,6 +89,7 @@ std::optional<Options> parseOptions(ArrayRef<const char *> Arguments) {
   Given.Depfile = Depfile;
   Given.BuildDirectory = Build;
   Given.IsSyntaxOnly = SyntaxOnly;
+  Given.Sanitizes = Sanitize;
   Given.Explains = Explain;
   Given.DumpsModel = Dump;
   Given.DumpsEachPass = DumpPasses;

@@ -21,6 +21,7 @@ struct Options {
   /// What follows `--`.
   std::vector<std::string> CompilerFlags;
   bool IsSyntaxOnly = false;
+  bool Sanitizes = false;
   bool Explains = false;
   bool DumpsModel = false;
   bool DumpsEachPass = false;

@@ -3,6 +3,7 @@
 #ifndef WEFT_EMIT_EMIT_H
 #define WEFT_EMIT_EMIT_H
 
+#include "Model/Checks.h"
 #include "Model/Program.h"
 #include "Support/Diagnostics.h"
 
@@ -10,6 +11,10 @@ namespace weft {
 
 /// Returns the whole output, or nothing after an internal error.
 std::optional<std::string> emit(const Program &P, DiagnosticSink &Sink);
+
+/// The same for the serial program with probes, which `--sanitize` asks for.
+std::optional<std::string> emitChecked(const Program &P, const Checks &Wanted,
+                                       DiagnosticSink &Sink);
 
 } // namespace weft
 

@@ -1,6 +1,7 @@
 //===- Frontend.cpp - Parsing and analysing one source file ---------------===//
 
 #include "Frontend/Frontend.h"
+#include "Frontend/CheckSites.h"
 #include "Frontend/ModelBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -50,8 +51,10 @@ private:
 
 class Consumer : public SemaConsumer {
 public:
-  Consumer(CompilerInstance &Compiler, Target For, Callback Consume)
-      : For(For), Consume(Consume), Sink(Compiler.getDiagnostics(), For),
+  Consumer(CompilerInstance &Compiler, Target For, Checks *Wanted,
+           Callback Consume)
+      : For(For), Wanted(Wanted), Consume(Consume),
+        Sink(Compiler.getDiagnostics(), For),
         Attributes(Compiler.getPreprocessor(), Sink),
         Macros(Compiler.getPreprocessor()) {}
 
@@ -67,12 +70,15 @@ public:
     Model.For = For;
     Unit U(*Actions, AST, Model, Sink);
     buildModel(U, Attributes, Macros);
+    if (Wanted && !Sink.hasErrors())
+      *Wanted = findChecks(U);
     if (!Sink.hasErrors())
       Consume(Model, Sink);
   }
 
 private:
   Target For;
+  Checks *Wanted;
   Callback Consume;
   ClangSink Sink;
   AttributeWatcher Attributes;
@@ -82,26 +88,29 @@ private:
 
 class Action : public ASTFrontendAction {
 public:
-  Action(Target For, Callback Consume) : For(For), Consume(Consume) {}
+  Action(Target For, Checks *Wanted, Callback Consume)
+      : For(For), Wanted(Wanted), Consume(Consume) {}
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
-    return std::make_unique<Consumer>(Compiler, For, Consume);
+    return std::make_unique<Consumer>(Compiler, For, Wanted, Consume);
   }
 
 private:
   Target For;
+  Checks *Wanted;
   Callback Consume;
 };
 
 } // namespace
 
 bool analyzeFile(const std::vector<std::string> &CommandLine, Target For,
-                 Callback Consume) {
+                 Checks *Wanted, Callback Consume) {
   const auto Files =
       llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions());
-  return tooling::ToolInvocation(
-             CommandLine, std::make_unique<Action>(For, Consume), Files.get())
+  return tooling::ToolInvocation(CommandLine,
+                                 std::make_unique<Action>(For, Wanted, Consume),
+                                 Files.get())
       .run();
 }
 

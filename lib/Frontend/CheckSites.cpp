@@ -1,0 +1,453 @@
+//===- CheckSites.cpp - Where a checked program needs probes --------------===//
+
+#include "Frontend/CheckSites.h"
+#include "Frontend/Annotation.h"
+#include "Frontend/Callees.h"
+#include "Frontend/Queries.h"
+#include "Frontend/Sites.h"
+
+using namespace clang;
+
+namespace weft {
+namespace {
+
+/// The object of which \p E is a member or an element; null if there is none.
+const Expr *wholeOf(const Expr *E) {
+  if (const auto *Member = dyn_cast<MemberExpr>(E))
+    return Member->isArrow() ? nullptr : strip(Member->getBase());
+  const Subscript Element = subscriptOf(E);
+  return Element ? strip(Element.Base) : nullptr;
+}
+
+/// The expression that names the variable within whose own bytes \p E lies.
+const Expr *storageOf(const Expr *E) {
+  while (const Expr *Whole = wholeOf(E)) {
+    const auto *Member = dyn_cast<MemberExpr>(E);
+    if (Member ? !isa<FieldDecl>(Member->getMemberDecl()) ||
+                     Member->getMemberDecl()->getType()->isReferenceType()
+               : !isFixedArray(Whole->getType()))
+      break;
+    E = Whole;
+  }
+  return E;
+}
+
+bool canBindReference(const Expr *E) {
+  for (const Expr *Part = E; Part; Part = wholeOf(Part))
+    if (const auto *Member = dyn_cast<MemberExpr>(Part))
+      if (const auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl());
+          Field && (Field->hasAttr<PackedAttr>() ||
+                    Field->getParent()->hasAttr<PackedAttr>()))
+        return false;
+  return E->isOrdinaryOrBitFieldObject() && !E->refersToBitField() &&
+         !E->getType().isVolatileQualified();
+}
+
+/// True for the lvalues that stand for memory, rather than for an operand.
+bool namesMemory(const Expr *E) {
+  if (!E->isLValue())
+    return false;
+  if (const auto *Call = dyn_cast<CallExpr>(E))
+    return !operationOf(E).Right && !operationOf(E).isIncrement() &&
+           !isa_and_nonnull<CXXConversionDecl>(Call->getDirectCallee()) &&
+           (standardCallee(E).empty() || standardCallee(E) == "get");
+  if (const auto *Unary = dyn_cast<UnaryOperator>(E))
+    return Unary->getOpcode() == UO_Deref;
+  return isa<DeclRefExpr, MemberExpr, ArraySubscriptExpr>(E);
+}
+
+bool isPlainValue(QualType Type) {
+  return Type->isScalarType() || isRuntimeClass(Type, "Complex") ||
+         isStdClass(Type, "complex") || isStdClass(Type, "pair");
+}
+
+bool isUninitializedArray(const VarDecl *Variable) {
+  const QualType Type = Variable->getType();
+  if (!Variable->hasLocalStorage() || Type->isReferenceType())
+    return false;
+  const Expr *Init = Variable->getInit();
+  const auto *Construct =
+      Init ? dyn_cast<CXXConstructExpr>(Init->IgnoreImplicit()) : nullptr;
+  if (isRuntimeClass(Type, "Scratch"))
+    return Construct && !Construct->getConstructor()->isCopyOrMoveConstructor();
+  return isFixedArray(Type) &&
+         (!Init || (Construct && Construct->getNumArgs() == 0 &&
+                    Construct->getConstructor()->isTrivial() &&
+                    !Construct->requiresZeroInitialization()));
+}
+
+class CheckFinder {
+public:
+  explicit CheckFinder(Unit &U) : U(U) {}
+
+  Checks find() {
+    const Sites Found = findSites(U.AST);
+    for (const auto &[Loc, Site] : Found.Annotated)
+      for (const AnnotatedInstance &Instance : Site.Instances)
+        if (const auto Kind = loopKindOf(Instance.Statement);
+            Kind && isKernel(*Kind))
+          walk(Instance.Statement);
+    for (const FunctionDecl *Function : Found.Callables)
+      reach(Function);
+    while (!Pending.empty())
+      walkFunction(Pending.pop_back_val());
+
+    std::erase_if(Result.Probes, [&](const auto &Entry) {
+      const Span Where = Entry.first.first;
+      return Unbindable.contains(Where) ||
+             llvm::any_of(Stringized,
+                          [&](Span Text) { return Text.contains(Where); });
+    });
+    Result.ReplacesOperatorNew =
+        llvm::any_of(Found.Functions, [](const FunctionDecl *Function) {
+          return Function->isReplaceableGlobalAllocationFunction();
+        });
+    return std::move(Result);
+  }
+
+private:
+  struct Reduced {
+    const Expr *Object;
+    CheckedReducer *Entry;
+  };
+
+  void reach(const FunctionDecl *Function) {
+    if (Function->hasBody(Function) && !Function->isDependentContext() &&
+        !U.Sources.isInSystemHeader(Function->getLocation()) &&
+        originOf(Function) == Origin::User && Reached.insert(Function).second)
+      Pending.push_back(Function);
+  }
+
+  void walkFunction(const FunctionDecl *Function) {
+    for (const FunctionDecl *Destructor : memberDestructorsOf(Function))
+      reach(Destructor);
+    if (Function->isDefaulted())
+      return;
+    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
+      for (const CXXCtorInitializer *Init : Constructor->inits())
+        if (Init->isWritten())
+          walk(Init->getInit());
+    walk(Function->getBody());
+  }
+
+  void walk(const Stmt *Root) {
+    forEachEvaluated(Root, [&](const Stmt *S) { return visit(S); });
+  }
+
+  /// Returns whether the caller should go on beneath \p S.
+  bool visit(const Stmt *S) {
+    for (const FunctionDecl *Function : functionsUsedBy(S))
+      reach(Function);
+    if (const AttributedStmt *Annotated = asAnnotated(S)) {
+      loopKindOf(S) ? walkLoop(Annotated) : walkAtomic(Annotated);
+      return false;
+    }
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(S)) {
+      walkLambda(Lambda);
+      return false;
+    }
+    if (const auto *Range = dyn_cast<CXXForRangeStmt>(S)) {
+      walk(Range->getInit());
+      walk(Range->getRangeInit());
+      walk(Range->getBody());
+      return false;
+    }
+    if (const auto *Block = dyn_cast<CompoundStmt>(S))
+      findScratch(Block);
+    else if (const auto *E = dyn_cast<Expr>(S))
+      visitExpression(E);
+    return !isa<ArrayInitLoopExpr>(S);
+  }
+
+  /// Here rather than where it is called, as it may name the loop's reducers.
+  void walkLambda(const LambdaExpr *Lambda) {
+    Reached.insert(Lambda->getCallOperator());
+    const FunctionTemplateDecl *Generic = Lambda->getDependentCallOperator();
+    if (!Generic)
+      return walk(Lambda->getBody());
+    for (const FunctionDecl *Instance : Generic->specializations()) {
+      Reached.insert(Instance);
+      walk(Instance->getBody());
+    }
+  }
+
+  void walkAtomic(const AttributedStmt *S) {
+    const auto Found = U.Model.Atomics.find(attributeSpan(U, S));
+    if (Found == U.Model.Atomics.end())
+      return;
+    const llvm::SaveAndRestore Inside(AtomicTarget, Found->second.Object);
+    walk(S->getSubStmt());
+  }
+
+  void walkLoop(const AttributedStmt *S) {
+    const std::optional<Annotation> Syntax = parseAnnotation(U, S);
+    const Span Whole = U.statementSpan(S);
+    if (!Syntax || !Whole || !U.statementSpan(Syntax->Body))
+      return;
+    const auto [Entry, IsNew] = Result.Loops.try_emplace(Whole);
+    if (IsNew)
+      Entry->second = describeLoop(*Syntax);
+
+    const llvm::SaveAndRestore InLoop(Innermost, S);
+    for (const AxisSyntax &Axis : Syntax->Axes) {
+      if (Axis.For)
+        Counters.insert(Axis.Counter);
+      for (const Expr *Part : Axis.header())
+        walk(Part);
+    }
+    const size_t Outer = Reducers.size();
+    CheckedReducer *Next = Entry->second.Reducers.data();
+    for (const ReducerSyntax &Reducer : Syntax->Reducers)
+      for (const Expr *Object : Reducer.Objects)
+        Reducers.push_back({Object, Next++});
+    walk(Syntax->Body);
+    Reducers.truncate(Outer);
+  }
+
+  CheckedLoop describeLoop(const Annotation &Syntax) {
+    CheckedLoop Loop;
+    Loop.Kind = nameOf(Syntax.Kind);
+    Loop.IsKernel = isKernel(Syntax.Kind);
+    Loop.Body = U.statementSpan(Syntax.Body);
+    for (const AxisSyntax &Axis : Syntax.Axes)
+      if (Axis.For)
+        Loop.Counters.push_back(identifierOf(Axis.Counter).str());
+      else if (!Axis.Counter->getType()->isReferenceType())
+        Loop.Element = identifierOf(Axis.Counter);
+    for (const ReducerSyntax &Reducer : Syntax.Reducers)
+      for (const Expr *Object : Reducer.Objects)
+        Loop.Reducers.push_back({U.textOf(Object)});
+    return Loop;
+  }
+
+  void findScratch(const CompoundStmt *Block) {
+    // No jump may pass the variable that watches the scratch.
+    if (llvm::any_of(Block->body(), llvm::IsaPred<SwitchCase, LabelStmt>))
+      return;
+    for (const Stmt *S : Block->body()) {
+      const auto *Declaration = dyn_cast<DeclStmt>(S);
+      if (!Declaration || S->getEndLoc().isMacroID())
+        continue;
+      std::vector<std::string> Names;
+      for (const Decl *D : Declaration->decls())
+        if (const auto *Variable = dyn_cast<VarDecl>(D)) {
+          if (isUninitializedArray(Variable))
+            Names.push_back(Variable->getName().str());
+          else if (Variable->hasInit() &&
+                   !Variable->getInit()->isEvaluatable(U.AST))
+            Names.clear(); // It may fill the arrays before it.
+        }
+      if (const Span Where = U.statementSpan(S); Where && !Names.empty())
+        Result.Scratch.try_emplace(Where, std::move(Names));
+    }
+  }
+
+  void visitExpression(const Expr *E) {
+    if (isa<DeclRefExpr, MemberExpr>(E) || subscriptOf(E))
+      for (const Reduced &Each : Reducers)
+        if (!UsedInPlace.contains(E) && isSameExpression(E, Each.Object, U.AST))
+          Each.Entry->IsLent = true;
+
+    // A probe would show in the text that a macro makes of its argument.
+    if (isa<StringLiteral>(E) && U.Sources.isWrittenInScratchSpace(
+                                     U.Sources.getSpellingLoc(E->getExprLoc())))
+      Stringized.push_back(
+          U.span(U.Sources.getExpansionRange(E->getExprLoc()).getAsRange()));
+
+    if (const Subscript Element = subscriptOf(E))
+      return visitSubscript(E, strip(Element.Base));
+    if (const auto *Cast = dyn_cast<ImplicitCastExpr>(E)) {
+      if (Cast->getCastKind() == CK_LValueToRValue)
+        access(Cast->getSubExpr(), ProbeKind::Read);
+    } else if (const auto *Construct = dyn_cast<CXXConstructExpr>(E)) {
+      visitConstruction(Construct);
+    } else if (const auto *Call = dyn_cast<CallExpr>(E)) {
+      visitCall(Call);
+    } else if (const auto *Unary = dyn_cast<UnaryOperator>(E);
+               Unary && Unary->getOpcode() == UO_AddrOf) {
+      if (!AtomicPointers.contains(E))
+        AddressTaken.insert(strip(Unary->getSubExpr()));
+    } else {
+      visitAssignment(operationOf(E));
+    }
+  }
+
+  void visitSubscript(const Expr *Element, const Expr *Base) {
+    const auto *Builtin = dyn_cast<ArraySubscriptExpr>(Element);
+    if (canBindReference(Base) && !Base->getType()->isVectorType() &&
+        (!Builtin || Builtin->getBase() == Builtin->getLHS()))
+      add(AddressTaken.contains(Element) ? ProbeKind::Address
+                                         : ProbeKind::Index,
+          Base);
+  }
+
+  void visitAssignment(const Operation &Op) {
+    if (Op.Kind == OO_Equal)
+      access(Op.Left, ProbeKind::Store);
+    else if (Op.isIncrement() || Op.isCompoundAssignment())
+      access(Op.Left, ProbeKind::Update);
+  }
+
+  void visitConstruction(const CXXConstructExpr *Construct) {
+    const CXXConstructorDecl *Callee = Construct->getConstructor();
+    if (isRuntimeClass(Construct->getType(), "Token"))
+      add(ProbeKind::Acquire, Construct->getArg(0));
+    else if (Callee->isCopyOrMoveConstructor() && Callee->isTrivial())
+      access(Construct->getArg(0), ProbeKind::Read);
+    else if (isPlainValue(Construct->getType()))
+      readArguments({Construct->getArgs(), Construct->getNumArgs()});
+  }
+
+  /// The user's functions are probed inside; others, by what they are given.
+  void visitCall(const CallExpr *Call) {
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    if (!Callee || (originOf(Callee) == Origin::User && !Callee->isTrivial()))
+      return;
+    const StringRef Name = identifierOf(Callee);
+    const CallParts Parts = partsOf(Call);
+    const Operation Op = operationOf(Call);
+    const bool IsRuntime = originOf(Callee) == Origin::Runtime;
+    if (IsRuntime && Name.starts_with("atomic_"))
+      return visitAtomicCall(Call, Name == "atomic_load");
+    if (IsRuntime &&
+        (Name == "acquire" || Name == "memory_fence" || Name == "load_fence"))
+      return add(ProbeKind::Acquire, Call);
+
+    if (Op && Callee->isTrivial()) {
+      visitAssignment(Op);
+      access(Op.Right, ProbeKind::Read);
+    } else if (Op && isPlainValue(Op.Left->getType())) {
+      visitAssignment(Op);
+      readArguments(Parts.Arguments);
+    } else if (Parts.Object) {
+      if (Name == "size" || Name == "extent")
+        UsedInPlace.insert(strip(Parts.Object));
+    } else if (Name == "swap") {
+      for (const Expr *Argument : Parts.Arguments)
+        access(Argument, ProbeKind::Update);
+    } else if (Name == "min" || Name == "max" || Name == "clamp" ||
+               (Call->isPRValue() && !holdsAddress(Call->getType()))) {
+      readArguments(Parts.Arguments);
+    }
+  }
+
+  void readArguments(ArrayRef<const Expr *> Arguments) {
+    for (const Expr *Argument : Arguments)
+      if (Argument->isLValue() && Argument->getType().isConstQualified() &&
+          isPlainValue(Argument->getType()))
+        access(Argument, ProbeKind::Read);
+  }
+
+  void visitAtomicCall(const CallExpr *Call, bool IsLoad) {
+    AtomicPointers.insert(strip(Call->getArg(0)));
+    add(IsLoad ? ProbeKind::AtomicLoad : ProbeKind::AtomicUpdate,
+        Call->getArg(0), /*IsAtomic=*/true);
+    for (const Expr *Argument : Call->arguments())
+      if (const EnumDecl *Enum = Argument->getType()->getAsEnumDecl();
+          identifierOf(Enum) == "Order" && originOf(Enum) == Origin::Runtime &&
+          !isa<CXXDefaultArgExpr>(Argument))
+        add(ProbeKind::Order, Argument);
+  }
+
+  void access(const Expr *Written, ProbeKind Kind) {
+    const Expr *E = Written->IgnoreParenImpCasts();
+    if (const auto *Select = dyn_cast<ConditionalOperator>(E)) {
+      access(Select->getTrueExpr(), Kind);
+      return access(Select->getFalseExpr(), Kind);
+    }
+    // Part of an object may be copied as its base class.
+    const bool IsSliced =
+        !ASTContext::hasSameUnqualifiedType(E->getType(), Written->getType());
+    if (IsSliced || !namesMemory(E) || isReducedByName(E) || !needsProbe(E))
+      return;
+    const Span Where = U.span(E);
+    if (!canBindReference(E)) {
+      Unbindable.insert(Where);
+      return;
+    }
+    // A macro may also read the argument that it writes.
+    if (Kind != ProbeKind::Read &&
+        U.Sources.isMacroArgExpansion(E->getBeginLoc()) &&
+        Where !=
+            U.span(
+                U.Sources.getExpansionRange(E->getSourceRange()).getAsRange()))
+      return;
+    const bool IsAtomic = AtomicTarget && Where &&
+                          U.Model.text(Where) == U.Model.text(AtomicTarget);
+    add(IsAtomic && Kind == ProbeKind::Store ? ProbeKind::Update : Kind, E,
+        IsAtomic);
+  }
+
+  bool isReducedByName(const Expr *E) {
+    bool Found = false;
+    for (; E; E = wholeOf(E))
+      for (const Reduced &Each : Reducers)
+        if (isSameExpression(E, Each.Object, U.AST)) {
+          UsedInPlace.insert(E);
+          Found = true;
+        }
+    return Found;
+  }
+
+  /// False for constants, and for variables that no other iteration can name.
+  bool needsProbe(const Expr *E) const {
+    const Expr *Storage = storageOf(E);
+    const auto *Name = dyn_cast<DeclRefExpr>(Storage);
+    const auto *Member = dyn_cast<MemberExpr>(Storage);
+    const ValueDecl *Named = Member ? Member->getMemberDecl() : nullptr;
+    if (Name)
+      Named = Name->getDecl();
+    if (const auto *Binding = dyn_cast_or_null<BindingDecl>(Named))
+      Named = Binding->getDecomposedDecl();
+    else if (isa_and_nonnull<DecompositionDecl, TemplateParamObjectDecl>(Named))
+      return false;
+    const auto *Variable = dyn_cast_or_null<VarDecl>(Named);
+    if (!Variable || Variable->getType()->isReferenceType())
+      return true;
+    if (Variable->getType().isConstant(U.AST) || Counters.contains(Variable) ||
+        Variable->getTLSKind() != VarDecl::TLS_None)
+      return false;
+    return !Variable->hasLocalStorage() || isUninitializedArray(Variable) ||
+           (Name && Name->refersToEnclosingVariableOrCapture()) ||
+           (Innermost &&
+            U.Sources.isBeforeInTranslationUnit(Variable->getLocation(),
+                                                Innermost->getBeginLoc()));
+  }
+
+  void add(ProbeKind Kind, const Expr *E, bool IsAtomic = false) {
+    const Span Where = U.span(E);
+    if (!Where)
+      return;
+    const Expr *Named = strip(E);
+    if (const Operation Op = operationOf(Named); Op.Kind == OO_Amp && !Op.Right)
+      Named = strip(Op.Left);
+    while (subscriptOf(Named))
+      Named = wholeOf(Named);
+    Result.Probes.try_emplace({Where, Kind}, Probe{U.textOf(Named), IsAtomic});
+  }
+
+  Unit &U;
+  Checks Result;
+  llvm::DenseSet<const FunctionDecl *> Reached;
+  SmallVector<const FunctionDecl *> Pending;
+  llvm::DenseSet<const VarDecl *> Counters;
+  /// Where no probe may stand, even if another instantiation asks for one.
+  std::set<Span> Unbindable;
+  std::vector<Span> Stringized;
+
+  /// What encloses the statement that is being visited.
+  const AttributedStmt *Innermost = nullptr;
+  SmallVector<Reduced> Reducers;
+  Span AtomicTarget;
+
+  /// What an expression's parent has found out about it.
+  llvm::DenseSet<const Expr *> UsedInPlace;
+  llvm::DenseSet<const Expr *> AddressTaken;
+  llvm::DenseSet<const Expr *> AtomicPointers;
+};
+
+} // namespace
+
+Checks findChecks(Unit &U) { return CheckFinder(U).find(); }
+
+} // namespace weft

@@ -1,0 +1,14 @@
+// All that the output of `weftc --sanitize` needs. It comes before any other Weft header.
+#ifndef WEFT_CHECK_PROGRAM_HPP
+#define WEFT_CHECK_PROGRAM_HPP
+
+// The checked program is the serial one that weftc analysed, whichever back end the flags name.
+#define WEFT_TRANSLATING 1
+
+#include <weft/check/loop.hpp>
+#include <weft/check/probes.hpp>
+
+// The `weft::` attributes stay in the text.
+#pragma GCC diagnostic ignored "-Wattributes"
+
+#endif
