@@ -43,7 +43,7 @@ void UserTypes::collect(const Place &From, const std::string &Path,
       IsComplete = !IsTransparent && (!IsNamed || Part->Name.empty() ||
                                       Part->Field->isBitField());
       if (!IsComplete && !IsTransparent)
-        Longer += (Path.empty() ? "" : ".") + Part->Name.str();
+        Longer += (Twine(Path.empty() ? "" : ".") + Part->Name).str();
       if (MakeWalkable)
         makeWalkable(From.Type, IsComplete);
     }
