@@ -214,7 +214,7 @@ void addTeamEdits(Context &C) {
     const Span Text = F.Body->Text;
     if (F.IsFenced)
       C.Out.wrap({Text.File, Text.Begin + 1, Text.End - 1}, Layer::Fence,
-                 " " + fenceOf(F.RunsAt), "");
+                 fmt::format(" {}", fenceOf(F.RunsAt)), "");
   }
 
   std::set<Span> Unrolled;
