@@ -12,8 +12,9 @@ template <class Op, class T> WEFT_HOST_DEVICE constexpr bool instruction_exists(
   constexpr bool whole_word = compares_as_word<T> && sizeof(T) <= 8;
   if (OneOf<Op, Exchange>)
     return compares_as_word<T>;
+  // nvcc 13 can miscompile these for two bytes; see `Window`.
   if (OneOf<Op, And, Or, Xor>)
-    return std::is_integral_v<T> && sizeof(T) <= 8;
+    return std::is_integral_v<T> && sizeof(T) <= 8 && sizeof(T) != 2;
   if (OneOf<Op, IncWrap, DecWrap>)
     return std::is_same_v<T, std::uint32_t>;
   if (OneOf<Op, Add> && OneOf<T, float, double>)

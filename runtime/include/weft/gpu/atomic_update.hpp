@@ -79,12 +79,11 @@ private:
     return reinterpret_cast<std::uintptr_t>(p) % sizeof(Word);
   }
 
-  /// nvcc 13 takes this address for a global one if it sees it derived from one that may be shared.
+  /// For a bitwise instruction, nvcc 13 takes this address for a global one if it sees it derived
+  /// from one that may be shared. Hiding it for a 2-byte object makes its retry loops hang.
   WEFT_GPU_INLINE static Word *word_around(T *p) {
-    if constexpr (partial)
-      return gpu::opaque(reinterpret_cast<Word *>(reinterpret_cast<char *>(p) - offset(p)));
-    else
-      return reinterpret_cast<Word *>(p);
+    auto *word = reinterpret_cast<Word *>(reinterpret_cast<char *>(p) - (partial ? offset(p) : 0));
+    return sizeof(T) == 1 ? gpu::opaque(word) : word;
   }
 
   Word *word_;

@@ -65,6 +65,9 @@ WEFT_GPU_INLINE void store_coherent(std::uint64_t *word, std::uint64_t value) {
   __atomic_store_n(word, value, __ATOMIC_RELAXED);
 }
 
+/// Stores an aligned word to device memory with one instruction.
+template <class Word> WEFT_GPU_INLINE void store_whole(Word *to, Word word) { *to = word; }
+
 /// Asks the device's cache for aligned 16-byte words that will be read soon, if it can be asked.
 WEFT_GPU_INLINE void prefetch(const void * /*first*/, unsigned /*bytes*/) {}
 
@@ -120,6 +123,9 @@ WEFT_GPU_INLINE std::uint64_t load_coherent(const std::uint64_t *word) {
 WEFT_GPU_INLINE void store_coherent(std::uint64_t *word, std::uint64_t value) {
   *static_cast<volatile std::uint64_t *>(word) = value;
 }
+
+/// nvcc sometimes takes a plain store of a vector apart.
+template <class Word> WEFT_GPU_INLINE void store_whole(Word *to, Word word) { __stwb(to, word); }
 
 WEFT_GPU_INLINE void prefetch([[maybe_unused]] const void *first, [[maybe_unused]] unsigned bytes) {
 #if __CUDA_ARCH__ >= 900

@@ -93,7 +93,7 @@ template <class Image, int Width, bool MaySkew> struct Pack<Image, Width, MaySke
       __builtin_memcpy(static_cast<void *>(words), elements, bytes);
       WEFT_UNROLL(word_count)
       for (int w = 0; w < word_count; ++w)
-        reinterpret_cast<Word<word_bytes> *>(image.view.data + counter)[w] = words[w];
+        store_whole(reinterpret_cast<Word<word_bytes> *>(image.view.data + counter) + w, words[w]);
     }
   }
 

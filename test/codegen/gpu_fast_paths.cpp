@@ -1,0 +1,87 @@
+// Plain loops get 16-byte accesses, read-only loads, shuffles and shared-memory instructions.
+// REQUIRES: nvcc
+// RUN: split-file %s %t
+// RUN: for name in axpy count stencil scan histogram tile; do \
+// RUN:   %weftc --backend=cuda %t/$name.cpp -o %t/$name.cu -- %cflags && \
+// RUN:   %ptx %t/$name.cu > %t/$name.ptx && \
+// RUN:   FileCheck %t/$name.cpp --input-file=%t/$name.ptx \
+// RUN:     --implicit-check-not='{{div\.|rem\.|ld\.local|st\.local}}' || exit 1; done
+
+//--- axpy.cpp
+#include <weft/weft.hpp>
+// CHECK: .entry
+// CHECK-COUNT-2: ld.global.v4.{{[bu]}}32
+// CHECK: st.global.wb.v4.{{[bu]}}32
+// CHECK-NOT: .entry
+void axpy(weft::Array<float> y, weft::Array<const float> x, float scale) {
+  [[weft::parallel]]
+  for (weft::Index i = 0; i < y.size(); ++i)
+    y[i] += scale * x[i];
+}
+
+//--- count.cpp
+#include <weft/weft.hpp>
+// CHECK-COUNT-4: ld.global.v4.{{[bu]}}32
+// CHECK-COUNT-5: shfl.sync.down
+int count(weft::Array<const unsigned char> x) {
+  int above = 0;
+  [[weft::parallel, weft::sum(above)]]
+  for (weft::Index i = 0; i < x.size(); ++i)
+    above += x[i] > 100;
+  return above;
+}
+
+//--- stencil.cpp
+#include <weft/weft.hpp>
+// A thread runs four points, with read-only loads.
+// CHECK-COUNT-12: ld.global.nc.{{[bu]}}64
+void stencil(weft::Array<const double, 3> in, weft::Array<double, 3> out, int n) {
+  [[weft::parallel, weft::collapse(3)]]
+  for (int i = 1; i < n - 1; ++i)
+    for (int j = 0; j < n; ++j)
+      for (int k = 0; k < n; ++k)
+        out(i, j, k) = in(i - 1, j, k) + in(i, j, k) + in(i + 1, j, k);
+}
+
+//--- scan.cpp
+#include <weft/weft.hpp>
+// CHECK-COUNT-8: ld.global.v4.{{[bu]}}32
+// CHECK-COUNT-8: st.global.wb.v4.{{[bu]}}32
+void scan(weft::Array<const int> in, weft::Array<int> out) {
+  int total = 0;
+  [[weft::parallel, weft::scan(total)]]
+  for (weft::Index i = 0; i < in.size(); ++i) {
+    out[i] = total;
+    total += in[i];
+  }
+}
+
+//--- histogram.cpp
+#include <weft/weft.hpp>
+// CHECK: ld.global.v4.{{[bu]}}32
+// CHECK-COUNT-16: {{atom|red}}{{.*}}.shared
+void histogram(weft::Array<const unsigned char> x, weft::Array<unsigned> bins) {
+  [[weft::parallel, weft::sum(bins)]]
+  for (weft::Index i = 0; i < x.size(); ++i)
+    ++bins[x[i]];
+}
+
+//--- tile.cpp
+#include <weft/weft.hpp>
+// CHECK: ld.global.nc
+// CHECK: st.shared
+// CHECK: ld.shared.{{[bf]}}32
+void transpose(weft::Array<const float, 3> in, weft::Array<float, 3> out) {
+  [[weft::teams]]
+  for (int t = 0; t < int(in.extent(0)); ++t) {
+    float tile[32][33];
+    [[weft::threads, weft::collapse(2)]]
+    for (int i = 0; i < 32; ++i)
+      for (int j = 0; j < 32; ++j)
+        tile[i][j] = in(t, i, j);
+    [[weft::threads, weft::collapse(2)]]
+    for (int i = 0; i < 32; ++i)
+      for (int j = 0; j < 32; ++j)
+        out(t, i, j) = tile[j][i];
+  }
+}
