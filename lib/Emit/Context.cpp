@@ -43,7 +43,12 @@ void writeEnvironmentAliases(Composer &Out, const Environment &Outside) {
   for (const std::string &Name : Outside.TypeQueries)
     Out.line("using weft_declared_{0} [[maybe_unused]] = decltype({0});", Name);
   for (const Capture &Each : Outside.Captures)
-    if (!Each.IsPack)
+    // GCC 13 rejects what nvcc makes of `decltype((*this))` in a lambda.
+    if (Each.Name == SelfName || Each.Source.starts_with("this->"))
+      Out.line("[[maybe_unused]] auto &weft_outer_{0} = {1}; using {2} = "
+               "decltype(weft_outer_{0});",
+               Each.Name, Each.Source, typeAliasOf(Each.Name));
+    else if (!Each.IsPack)
       Out.line("using {} = decltype(({}));", typeAliasOf(Each.Name),
                Each.Source);
 }
