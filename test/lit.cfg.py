@@ -54,7 +54,9 @@ def substitutions() -> dict[str, str]:
         "%nvcc": f"{nvcc} -std=c++20 -O2",
         "%hipcc": "hipcc --offload-arch=gfx90a -std=c++20 -O2",
         "%hipcc-gfx1030": "hipcc --offload-arch=gfx1030 -std=c++20 -O2",
-        "%ptx": "nvcc -arch=sm_90 -O2 %{cflags-cuda} -x cu -ptx -o /dev/stdout",
+        # nvcc reads its own output back, so that cannot be a pipe.
+        "%ptx": 'sh -c \'nvcc "$@" -o "$0" && cat "$0"\' %t.code'
+        " -arch=sm_90 -O2 %{cflags-cuda} -x cu -ptx",
         "%amdgcn": f"%hipcc {amdgcn} -x hip",
         "%amdgcn-gfx1030": f"%hipcc-gfx1030 {amdgcn} -x hip",
         "%mpirun": "mpirun --allow-run-as-root --oversubscribe --mca btl self,vader"

@@ -11,8 +11,30 @@ namespace weft::detail::device_atomic {
 
 inline constexpr std::size_t widest_word = __CUDA_ARCH__ >= 900 ? 16 : 8;
 
-WEFT_GPU_INLINE bool is_shared(const void *p) { return __isShared(p); }
-WEFT_GPU_INLINE bool is_private(const void *p) { return !__isGlobal(p) && !__isShared(p); }
+// nvcc 13 can fold its own tests of an address away, but crashes on them for part of a class. So
+// words, and everything but scalars, are tested in assembly.
+WEFT_GPU_INLINE bool word_is_shared(const void *p) {
+  unsigned found = 0;
+  asm("{ .reg .pred p; isspacep.shared p, %1; selp.u32 %0, 1, 0, p; }" : "=r"(found) : "l"(p));
+  return found != 0;
+}
+WEFT_GPU_INLINE bool word_is_global(const void *p) {
+  unsigned found = 0;
+  asm("{ .reg .pred p; isspacep.global p, %1; selp.u32 %0, 1, 0, p; }" : "=r"(found) : "l"(p));
+  return found != 0;
+}
+template <class T> WEFT_GPU_INLINE bool is_shared(const T *p) {
+  if constexpr (std::is_scalar_v<T>)
+    return __isShared(p);
+  else
+    return word_is_shared(p);
+}
+template <class T> WEFT_GPU_INLINE bool is_private(const T *p) {
+  if constexpr (std::is_scalar_v<T>)
+    return !__isGlobal(p) && !__isShared(p);
+  else
+    return !word_is_global(p) && !word_is_shared(p);
+}
 WEFT_GPU_INLINE unsigned block_number() { return blockIdx.x; }
 
 /// The place of this warp among all that the device can hold. It is only a hint: warps may move.
@@ -57,7 +79,7 @@ template <class Op, class T> WEFT_HOST_DEVICE constexpr char ptx_type() {
     ASM(qualifiers, "q");
 
 #define WEFT_PTX_SCOPED(ASM, semantics)                                                            \
-  if (is_shared(p)) {                                                                              \
+  if (in_shared) {                                                                                 \
     const std::size_t address = __cvta_generic_to_shared(p);                                       \
     WEFT_PTX_SIZED(ASM, semantics ".cta.shared")                                                   \
   } else if (const std::size_t address = __cvta_generic_to_global(p); scope == Scope::team) {      \
@@ -144,6 +166,7 @@ template <class W> using Register = std::conditional_t<(sizeof(W) < 4), std::uin
 
 template <class W> WEFT_GPU_INLINE W load_word(W *p, Order order, Scope scope) {
   Register<W> old;
+  const bool in_shared = word_is_shared(p);
   fence_if_sequential(order, scope);
   WEFT_PTX_EITHER(WEFT_PTX_LOAD, acquires(order), ".acquire", ".relaxed")
   return static_cast<W>(old);
@@ -151,6 +174,7 @@ template <class W> WEFT_GPU_INLINE W load_word(W *p, Order order, Scope scope) {
 
 template <class W> WEFT_GPU_INLINE void store_word(W *p, W word, Order order, Scope scope) {
   const Register<W> operand = word;
+  const bool in_shared = word_is_shared(p);
   fence_if_sequential(order, scope);
   WEFT_PTX_EITHER(WEFT_PTX_STORE, releases(order) && order != Order::seq_cst, ".release",
                   ".relaxed")
@@ -159,6 +183,7 @@ template <class W> WEFT_GPU_INLINE void store_word(W *p, W word, Order order, Sc
 template <class W>
 WEFT_GPU_INLINE W compare_exchange_word(W *p, W expected, W desired, Order order, Scope scope) {
   W old;
+  const bool in_shared = word_is_shared(p);
   fence_if_sequential(order, scope);
   WEFT_PTX_ORDERED(WEFT_PTX_COMPARE)
   return old;
@@ -174,6 +199,7 @@ WEFT_GPU_INLINE T issue(T *p, T value, Order order, Scope scope) {
   constexpr char type = ptx_type<Op, T>();
   const W operand = to_word(value);
   W old = 0;
+  const bool in_shared = is_shared(p);
   fence_if_sequential(order, scope);
   if constexpr (R == Result::unused && !std::is_same_v<Op, atomic_op::Exchange>) {
     if (!acquires(order)) {

@@ -196,15 +196,21 @@ WEFT_GPU_INLINE T update_with(T *p, F &f, Order order, Scope scope) {
   }
 }
 
+/// Not inlined: several of these in one kernel crash nvcc 13.
+template <class T, class F>
+WEFT_DEVICE __attribute__((noinline)) T update_under_lock(T *p, F &f, Order order, Scope scope) {
+  return update_with<LockedAttempt<T>>(p, f, order, scope);
+}
+
 /// Replaces `*p` by `f(*p)` and returns the old value.
 template <class T, class F> WEFT_GPU_INLINE T update(T *p, F &f, Order order, Scope scope) {
   if constexpr (!Window<T>::possible)
-    return update_with<LockedAttempt<T>>(p, f, order, scope);
+    return update_under_lock(p, f, order, scope);
   else if constexpr (alignof(T) >= sizeof(T))
     return update_with<OptimisticAttempt<T>>(p, f, order, scope);
   else
     return Window<T>::holds(p) ? update_with<OptimisticAttempt<T>>(p, f, order, scope)
-                               : update_with<LockedAttempt<T>>(p, f, order, scope);
+                               : update_under_lock(p, f, order, scope);
 }
 
 } // namespace weft::detail::device_atomic
