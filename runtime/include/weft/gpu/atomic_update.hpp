@@ -80,7 +80,7 @@ private:
   }
 
   /// For a bitwise instruction, nvcc 13 takes this address for a global one if it sees it derived
-  /// from one that may be shared. Hiding it for a 2-byte object makes its retry loops hang.
+  /// from one that may be shared.
   WEFT_GPU_INLINE static Word *word_around(T *p) {
     auto *word = reinterpret_cast<Word *>(reinterpret_cast<char *>(p) - (partial ? offset(p) : 0));
     return sizeof(T) == 1 ? gpu::opaque(word) : word;
@@ -196,21 +196,27 @@ WEFT_GPU_INLINE T update_with(T *p, F &f, Order order, Scope scope) {
   }
 }
 
-/// Not inlined: several of these in one kernel crash nvcc 13.
-template <class T, class F>
-WEFT_DEVICE __attribute__((noinline)) T update_under_lock(T *p, F &f, Order order, Scope scope) {
-  return update_with<LockedAttempt<T>>(p, f, order, scope);
+/// Each lane retries by itself. Two-byte objects need this: as nvcc 13 compiles `update_with` for
+/// them, it can hang.
+template <class T, class F> WEFT_GPU_INLINE T update_alone(T *p, F &f, Order order, Scope scope) {
+  constexpr bool writes = !std::is_same_v<F, atomic_op::Keep>;
+  OptimisticAttempt<T> attempt(p);
+  for (T old = zero_bits<T>();;)
+    if (attempt.open(old, order, scope) && attempt.template commit<writes>(f(old), order, scope))
+      return old;
 }
 
 /// Replaces `*p` by `f(*p)` and returns the old value.
 template <class T, class F> WEFT_GPU_INLINE T update(T *p, F &f, Order order, Scope scope) {
-  if constexpr (!Window<T>::possible)
-    return update_under_lock(p, f, order, scope);
+  if constexpr (alignof(T) == 2 && sizeof(T) == 2)
+    return update_alone(p, f, order, scope);
+  else if constexpr (!Window<T>::possible)
+    return update_with<LockedAttempt<T>>(p, f, order, scope);
   else if constexpr (alignof(T) >= sizeof(T))
     return update_with<OptimisticAttempt<T>>(p, f, order, scope);
   else
     return Window<T>::holds(p) ? update_with<OptimisticAttempt<T>>(p, f, order, scope)
-                               : update_under_lock(p, f, order, scope);
+                               : update_with<LockedAttempt<T>>(p, f, order, scope);
 }
 
 } // namespace weft::detail::device_atomic
