@@ -72,12 +72,32 @@ static bool isOnlyLoaded(const Capture &C) {
          });
 }
 
+/// GCC takes `omp simd` to mean that different pointers never overlap, even
+/// within an iteration, and may move a strided load above a store. \p InOrder
+/// names the arrays whose loads it has no reason to move.
+static void keepLoadsAfterStores(Loop &Annotated,
+                                 const std::set<std::string> &InOrder) {
+  VariableSet Stored;
+  Annotated.body().forEachNode([&](const Node &N) {
+    for (const Variable *Read : N.Own.Reads)
+      if (Read->Kind == VariableKind::Memory && !InOrder.contains(Read->Name) &&
+          Annotated.Traits.NotSimdBecause.empty() &&
+          llvm::any_of(Stored, [&](const Variable *V) {
+            return V->Kind == VariableKind::Memory && !V->overlaps(*Read);
+          }))
+        Annotated.Traits.NotSimdBecause =
+            "it reads '" + Read->Name + "' after a store that may overlap it";
+    Stored.set_union(N.Own.Writes);
+  });
+}
+
 void choosePassing(Program &P, DiagnosticSink &) {
   for (Kernel &K : P.Kernels) {
     const std::string Obstacle = kernelObstacle(K);
     // Then a copy of an aggregate might hide a write under another name.
     const bool WritesHostMemory = llvm::any_of(
         K.Outside.Captures, [](const Capture &C) { return C.copiesBack(); });
+    std::set<std::string> InOrder;
     for (Capture &C : K.Outside.Captures) {
       C.NotStagedBecause = Obstacle.empty() ? stagingObstacle(C) : Obstacle;
       if (!C.IsUsed) {
@@ -91,8 +111,15 @@ void choosePassing(Program &P, DiagnosticSink &) {
       } else if (C.copiesBack() || (WritesHostMemory && C.IsAggregate)) {
         C.How = Passing::InMemory;
       }
+      if (C.How == Passing::Staged ||
+          llvm::all_of(C.Accesses, [](const Access &A) { return A.IsFixed; }))
+        InOrder.insert(C.Name);
     }
+    keepLoadsAfterStores(*K.Root, InOrder);
   }
+  for (Loop &Inner : P.Loops)
+    if (!isKernel(Inner.Kind))
+      keepLoadsAfterStores(Inner, {});
 }
 
 } // namespace weft

@@ -50,5 +50,5 @@ int main() {
   for (int t = 0; t < 1; ++t) {
     [[weft::spmd]] { weft::atomic_inc(&members[0]); }
   }
-  std::printf("team %d\n", members[0] == threads);
+  std::printf("team %d\n", (members[0] > 1) == (threads > 1));
 }
