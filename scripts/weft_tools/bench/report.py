@@ -67,10 +67,10 @@ def text(results: Results) -> str:
 
 
 def publish(results: Results, folder: Path) -> bool:
-    """Prints and saves the results, and returns whether every one of them was checked and right."""
+    """Prints and saves the results, and returns whether all implementations agreed."""
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "results.md").write_text(text(results))
     (folder / "results.json").write_text(results.to_json())
     (folder / "speed.svg").write_text(chart(results))
     print(text(results), flush=True)
-    return all(row.checked for row in results.rows)
+    return all(row.agrees for row in results.rows)
