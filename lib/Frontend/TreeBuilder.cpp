@@ -439,6 +439,14 @@ const LoopInstance *TreeBuilder::addLoop(Node &Tree, const AttributedStmt *S) {
   }
   Instance.Model->HasContinue |= checkJumps(U, Instance.Syntax, FunctionBody);
 
+  // A header has no nodes, so nothing would be planned for such a call.
+  for (const AxisSyntax &Axis : Instance.Syntax.Axes)
+    for (const Expr *Part : Axis.header())
+      if (!isKernel(Instance.Syntax.Kind) && needsOperands(Part))
+        U.report(Diag::WrongLevel, Part->getExprLoc(),
+                 {"a call of a function that holds annotated loops",
+                  "a statement before this loop, not in its header"});
+
   const llvm::SaveAndRestore<const Node *> InRegion(Region, &Tree);
   for (const AxisSyntax &Axis : Instance.Syntax.Axes)
     declare(Axis.Counter, Tree.Text, false);
