@@ -243,6 +243,8 @@ std::uint32_t DeviceBinder::fresh_tag() {
   return ++queue_.last_tag;
 }
 
+bool &DeviceBinder::last_ran_backwards() { return queue_.last_ran_backwards; }
+
 void DeviceBinder::finish(bool wait) {
   Declarations &declared = queue_.declarations;
   Timeline &timeline = queue_.timeline;

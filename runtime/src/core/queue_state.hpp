@@ -51,6 +51,7 @@ public:
   ReusedBuffer workspace{ReusedBuffer::Kind::device};
   ReusedBuffer zeroed_workspace{ReusedBuffer::Kind::zeroed_device};
   std::uint32_t last_tag = 0;
+  bool last_ran_backwards = true;
   ReusedBuffer parameters{ReusedBuffer::Kind::device};
   ReusedBuffer results{ReusedBuffer::Kind::pinned};
 };

@@ -109,6 +109,7 @@ bool LaunchPlan::containers_are_on_chip() const {
 void LaunchPlan::set_grid(Index wanted, int waves, std::size_t scratch_bytes_per_block) {
   scratch_bytes_per_block_ = scratch_bytes_per_block;
   blocks_ = std::min(wanted, vendor::most_blocks(block_.x));
+  is_long_ = fills_device(blocks_ * threads());
   const std::size_t private_bytes = private_bytes_per_thread() * threads();
   // A block that owns memory, or must merge copies of containers, should run for long.
   if (private_bytes > 0 || scratch_bytes_per_block > 0 || memory_.copy_stride > 0 ||
@@ -118,6 +119,11 @@ void LaunchPlan::set_grid(Index wanted, int waves, std::size_t scratch_bytes_per
     blocks_ = std::min(blocks_, waves * entry_.resident_blocks(threads(), shared_bytes_));
   blocks_ = affordable(tuning::private_memory_budget, private_bytes, blocks_);
   blocks_ = affordable(tuning::scratch_memory_budget, scratch_bytes_per_block, blocks_);
+}
+
+bool LaunchPlan::choose_backwards() {
+  backwards_ = is_long_ && !binder_.last_ran_backwards();
+  return backwards_;
 }
 
 LaunchMemory LaunchPlan::allocate(Index tiles, std::size_t mail_words, const ScratchPlan *scratch) {
@@ -159,6 +165,8 @@ LaunchMemory LaunchPlan::allocate(Index tiles, std::size_t mail_words, const Scr
 }
 
 void LaunchPlan::start(const void *program, std::size_t bytes) {
+  if (is_long_)
+    binder_.last_ran_backwards() = backwards_;
   const void *spilled = fits_in_parameters(bytes) ? nullptr : binder_.spill(program, bytes);
   device::launch(entry_.address(), {unsigned(blocks_), 1, 1}, block_, shared_bytes_,
                  spilled != nullptr ? static_cast<const void *>(&spilled) : program,

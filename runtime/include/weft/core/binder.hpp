@@ -125,6 +125,8 @@ public:
   void *spill(const void *parameters, std::size_t bytes);
   /// A number, never 0, that no launch has had since the zeroed workspace was last all zero.
   std::uint32_t fresh_tag();
+  /// Whether the queue's last long kernel ran from the end of its data to the start.
+  bool &last_ran_backwards();
 
   /// Call it after the last kernel has been started. It waits if `wait` is set, if host memory is
   /// to be copied back, or if the kernel uses host memory in place.

@@ -40,6 +40,7 @@ public:
     plan.set_grid(divide_up(size, L == Level::team ? block.z : block.y),
                   Job::reduces ? tuning::reduction_waves(traits) : tuning::group_waves,
                   layout_.device_bytes);
+    job_.choose_direction(plan);
     job_.memory = plan.allocate(0, 0, options.scratch);
   }
 
@@ -87,7 +88,7 @@ private:
     Index k = Index{blockIdx.x} * groups_in_block + Group<L>::index();
     WEFT_UNROLL(1)
     while (k < size) {
-      worker.template run_at<Variant>(numbering_.point(k), k, none);
+      worker.template run_at<Variant>(numbering_.point(job_.in_turn(k, size)), k, none);
       if (groups >= size)
         break;
       k = traits.dynamic ? groups + claim(size) : k + groups;

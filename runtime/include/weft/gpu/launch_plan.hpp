@@ -98,6 +98,10 @@ public:
   void set_grid(Index wanted, int waves, std::size_t scratch_bytes_per_block = 0);
   [[nodiscard]] Index blocks() const { return blocks_; }
 
+  /// For a kernel that `may_run_backwards`. If it begins where the queue's last long kernel ended,
+  /// it finds that data still in cache.
+  [[nodiscard]] bool choose_backwards();
+
   /// With room for the partials of so many tiles, or else of the blocks. May shrink the grid.
   LaunchMemory allocate(Index tiles = 0, std::size_t mail_words = 0,
                         const ScratchPlan *scratch = nullptr);
@@ -119,6 +123,8 @@ private:
   ReducerSizes reducers_;
   device::Dimensions block_;
   Index blocks_ = 1;
+  bool is_long_ = false;
+  bool backwards_ = false;
   std::size_t shared_bytes_ = 0;
   std::size_t scratch_bytes_per_block_ = 0;
   LaunchMemory memory_{};

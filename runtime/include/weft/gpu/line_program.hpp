@@ -57,6 +57,7 @@ public:
     const bool few_blocks = Job::reduces || tiles_.count == 0;
     const Index plain_blocks = divide_up(rest, threads * (is_long && few_blocks ? points : 1));
     plan.set_grid(plain_blocks + tiles_.count, Job::reduces ? tuning::reduction_waves(traits) : 0);
+    job_.choose_direction(plan);
     job_.memory = plan.allocate();
     const Index available = plan.blocks() - (tiles_.count > 0 ? 1 : 0);
     plain_blocks_ = unsigned(plain_blocks < available ? plain_blocks : available);
@@ -71,7 +72,7 @@ public:
       Index tile = blockIdx.x - plain_blocks_;
       WEFT_UNROLL(1)
       do {
-        run_tile(worker, tiles_.head + tile * (block.size() * points));
+        run_tile(worker, tiles_.head + job_.in_turn(tile, tiles_.count) * (block.size() * points));
         tile += gridDim.x - plain_blocks_;
       } while (tile < tiles_.count);
     }
@@ -121,7 +122,7 @@ private:
       typename Job::Reducers::Running none;
       worker.template run_at<Plain>(Point<1>{{k}}, k, none);
     };
-    Index i = Index{blockIdx.x} * block.size() + block.rank();
+    Index i = job_.in_turn(blockIdx.x, plain_blocks_) * block.size() + block.rank();
     if constexpr (batch > 1) {
       WEFT_UNROLL(1)
       while (i + (batch - 1) * stride < rest) {

@@ -58,6 +58,7 @@ public:
 
     plan.set_grid(divide_up(slots_, threads),
                   Job::reduces ? tuning::nest_waves(traits, slots_ / device_threads()) : 0);
+    job_.choose_direction(plan);
     job_.memory = plan.allocate();
   }
 
@@ -66,8 +67,8 @@ public:
     Worker<Job> worker(job_, block);
     const Point<rank> extents = job_.space.extents();
     WEFT_UNROLL(1)
-    for (Index slot = Index{blockIdx.x} * block.size() + block.rank(); slot < slots_;
-         slot += Index{gridDim.x} * block.size()) {
+    for (Index slot = job_.in_turn(blockIdx.x, gridDim.x) * block.size() + block.rank();
+         slot < slots_; slot += Index{gridDim.x} * block.size()) {
       const Point<rank> point = start_of(slot);
       if (point.along[x] >= 0 && point.along[x] < extents.along[x] &&
           point.along[y] < extents.along[y])

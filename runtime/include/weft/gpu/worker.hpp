@@ -54,6 +54,9 @@ template <class KernelType, class SpaceType, class ReducersType, class ImageType
       tuning::is_light(Kernel::traits()) && !owns_memory &&
       sizeof(typename Reducers::Partial) <= tuning::light_partial_bytes &&
       sizeof(typename Reducers::Running) <= tuning::light_running_bytes;
+  /// Neither a result nor the user's schedule depends on the order of the blocks.
+  static constexpr bool may_run_backwards =
+      !Reducers::has_partial && !Kernel::traits().dynamic && !Kernel::traits().prints;
   /// The body itself is faster in the fast variant.
   static constexpr bool gains_from_fast =
       !owns_memory && (has_indexed<Image> || Reducers::has_containers);
@@ -62,6 +65,16 @@ template <class KernelType, class SpaceType, class ReducersType, class ImageType
   Reducers reducers;
   Image image;
   LaunchMemory memory;
+  bool backwards = false;
+
+  void choose_direction(LaunchPlan &plan) {
+    backwards = may_run_backwards && plan.choose_backwards();
+  }
+
+  /// Which of `count` parts of the loop is run as part `number`.
+  WEFT_GPU_INLINE Index in_turn(Index number, Index count) const {
+    return may_run_backwards && backwards ? count - 1 - number : number;
+  }
 
   [[nodiscard]] bool may_run_fast(const DeviceBinder &binder, const LaunchPlan &plan) const {
     return plan.containers_are_on_chip() && has_unit_strides(image) && fits_narrow_indices(image) &&
