@@ -76,6 +76,52 @@ TEST(CpuLoops, IdleThreadsTakeOverPiecesAndTheSumRepeats) {
   });
 }
 
+/// Runs a loop over more doubles than a core's cache holds, and returns its sum and the number of
+/// the iteration that ran first.
+template <rt::LoopTraits Traits> std::pair<double, Index> sweep(const std::vector<double> &terms) {
+  std::atomic<Index> first = -1;
+  const auto body = [&](Index i, double &own, const double *x) {
+    if (first.load(std::memory_order_relaxed) < 0)
+      first = i;
+    own += x[i];
+  };
+  Parts<decltype(body), NoTerm> parts{body, {}};
+  const double *data = terms.data();
+  double total = 0;
+  rt::launch_parallel<Kernel<Traits>, void>(
+      site, {}, upto(std::ssize(terms)), rt::reducers(sum(total)),
+      rt::captures(rt::value("x", data), rt::in_memory("parts", parts)));
+  return {total, first};
+}
+
+std::vector<double> harmonic_terms() {
+  std::vector<double> terms(3'000'017);
+  for (std::size_t k = 0; k < terms.size(); ++k)
+    terms[k] = 1.0 / static_cast<double>(k + 1);
+  return terms;
+}
+
+TEST(CpuLoops, ALongLoopBeginsWhereTheLastEnded) {
+  with_threads("1", [] {
+    const std::vector<double> terms = harmonic_terms();
+    EXPECT_EQ(sweep<light>(terms).second, 0);
+    EXPECT_GT(sweep<light>(terms).second, std::ssize(terms) * 9 / 10);
+    EXPECT_EQ(sweep<light>(terms).second, 0);
+    // The order of this one's atomics or output could be seen.
+    EXPECT_EQ((sweep<rt::LoopTraits{.cost = 4, .portable = true}>(terms).second), 0);
+  });
+}
+
+TEST(CpuLoops, ASumHasTheSameBitsInBothDirections) {
+  for (const char *threads : {"1", "3"})
+    with_threads(threads, [] {
+      const std::vector<double> terms = harmonic_terms();
+      const double forwards = sweep<light>(terms).first;
+      EXPECT_NEAR(forwards, 15.491344345, 1e-8);
+      EXPECT_EQ(sweep<light>(terms).first, forwards);
+    });
+}
+
 TEST(CpuLoops, LanesKeepTheStartValueAndTheFirstTie) {
   with_threads("3", [] {
     for (const Index count : {1, 63, 64, 1000, 70001}) {
@@ -243,19 +289,22 @@ TEST(CpuScans, ATermWithEffectsRunsOnceEvenOnOneThread) {
 }
 
 TEST(CpuScans, AnExceptionReleasesTheOtherThreads) {
-  with_threads("4", [] {
-    int total = 0;
-    const auto add = [](Index i, int &running) {
-      if (i == 70)
-        throw weft::Error("from the term");
-      ++running;
-    };
-    EXPECT_EQ(error_of([&] {
-                parallel<rt::LoopTraits{}>({}, upto(100),
-                                           rt::reducers(rt::scan(rt::op::Sum{}, total)), add, add);
-              }),
-              "from the term");
-  });
+  for (const char *threads : {"2", "4"})
+    with_threads(threads, [] {
+      for (const Index thrower : {0, 70}) {
+        int total = 0;
+        const auto add = [thrower](Index i, int &running) {
+          if (i == thrower)
+            throw weft::Error("from the term");
+          ++running;
+        };
+        EXPECT_EQ(error_of([&] {
+                    parallel<rt::LoopTraits{}>(
+                        {}, upto(100), rt::reducers(rt::scan(rt::op::Sum{}, total)), add, add);
+                  }),
+                  "from the term");
+      }
+    });
 }
 
 TEST(CpuLoops, AnEndlessLoopThrows) {

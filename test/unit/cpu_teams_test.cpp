@@ -106,6 +106,14 @@ TEST(CpuTeams, AnySizeGivesTheSerialResult) {
     });
 }
 
+// With no more threads than processors, the barrier is of another kind.
+TEST(CpuTeams, OneTeamFillsTheMachine) {
+  with_environment({{"WEFT_NUM_THREADS", "2"}, {"WEFT_TEAM_SIZE", "2"}}, [] {
+    check_team_code();
+    check_collectives();
+  });
+}
+
 TEST(CpuTeams, ThreadsLeftOverStayIdle) {
   with_environment({{"WEFT_NUM_THREADS", "7"}, {"WEFT_TEAM_SIZE", "3"}}, [] {
     EXPECT_THAT(team_sizes(5), Each(3));

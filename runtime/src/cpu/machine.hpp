@@ -4,6 +4,8 @@
 
 #include "core/environment.hpp"
 
+#include <weft/core/config.hpp>
+
 #include <string>
 #include <vector>
 
@@ -35,6 +37,13 @@ struct CacheSizes {
 };
 
 const CacheSizes &cache_sizes();
+
+/// So many iterations of three neighbouring planes of doubles, and of a plane of results, fill half
+/// of the core's own cache.
+inline Index band_iterations() {
+  constexpr Index bytes_per_iteration = 64;
+  return cache_sizes().own / bytes_per_iteration;
+}
 
 } // namespace weft::detail::cpu
 

@@ -1,6 +1,5 @@
 #include <weft/cpu/plan.hpp>
 
-#include "cpu/chunk_queue.hpp"
 #include "cpu/machine.hpp"
 #include "cpu/starter.hpp"
 #include "cpu/team_state.hpp"
@@ -11,7 +10,6 @@
 #include <weft/error.hpp>
 
 #include <algorithm>
-#include <chrono>
 #include <new>
 #include <utility>
 
@@ -20,11 +18,27 @@ namespace {
 
 /// The threads for the smallest loop that is worth a launch.
 constexpr Index threads_at_least_work = 8;
-constexpr Index pieces_per_share = 16;
+constexpr Index most_pieces_per_share = 16;
 /// The most memory for the private values and containers of all threads together.
 constexpr std::size_t private_budget = std::size_t{512} << 20;
 
 Index simd_speedup(const LoopTraits &traits) { return traits.simd ? 4 : 1; }
+
+Index inner_trips(const LaunchOptions &options) {
+  return std::max(options.threads_trips, options.lanes_trips);
+}
+
+/// A loop that no setting would spread or cut up, and for which deciding that would count.
+bool is_tiny(const LoopTraits &traits, const LaunchOptions &options, const LoopShape &shape) {
+  static const Index least = [] {
+    // A bad setting is reported whatever the loop.
+    static_cast<void>(thread_settings());
+    return operations_per_launch();
+  }();
+  return shape.kind != LoopKind::teams && options.scratch == nullptr && traits.simd &&
+         traits.cost > 0 && shape.count < least &&
+         shape.count * traits.cost < least * simd_speedup(traits);
+}
 
 int threads_worth_starting(const LoopTraits &traits, const ThreadSettings &settings, Index count) {
   // Whoever sets the number of threads and uses atomics or tokens expects real concurrency.
@@ -43,30 +57,26 @@ int threads_worth_starting(const LoopTraits &traits, const ThreadSettings &setti
 bool worth_balancing(const LoopTraits &traits, const LaunchOptions &options, Index share) {
   constexpr Index least_operations = Index{4} << 20;
   constexpr Index operations_per_trip = 4;
-  const Index trips = std::max(options.threads_trips, options.lanes_trips);
-  const Index cost =
-      traits.cost > 0 ? traits.cost : operations_per_trip * std::min(trips, least_operations);
+  const Index cost = traits.cost > 0
+                         ? traits.cost
+                         : operations_per_trip * std::min(inner_trips(options), least_operations);
   const Index least = least_operations * simd_speedup(traits);
   return share > 1 && (cost == 0 || share >= least / cost);
 }
 
-std::int64_t nanoseconds_now() {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+/// Whether a share reaches at least as many bytes as a cache holds.
+bool fills(Index cache, const LaunchOptions &options, Index share,
+           std::size_t bytes_per_iteration) {
+  const double trips = double(std::max<Index>(inner_trips(options), 1));
+  return share > 1 && double(share) * trips * double(bytes_per_iteration) >= double(cache);
 }
 
-/// So many iterations of three neighbouring planes of doubles, and of a plane of results, fill half
-/// of the core's own cache.
-Index band_iterations() {
-  constexpr Index bytes_per_iteration = 64;
-  return cache_sizes().own / bytes_per_iteration;
+/// A loop that begins where the last one ended finds that data still in cache, so such loops run
+/// forwards and backwards in turn.
+bool take_turn_backwards() {
+  thread_local bool ended_at_end = false;
+  return std::exchange(ended_at_end, !ended_at_end);
 }
-
-/// The start of a team's memory. Its mailboxes follow, and then `near`, `far`, and each thread's
-/// `far` memory.
-struct TeamHeader {
-  ChunkQueue queue;
-  TeamState state;
-};
 
 std::size_t header_bytes(int team_size, std::size_t alignment) {
   return round_up(sizeof(TeamHeader) + (team_size * sizeof(Mailbox)), alignment);
@@ -75,10 +85,6 @@ std::size_t header_bytes(int team_size, std::size_t alignment) {
 std::size_t alignment_for(const ScratchPlan *scratch) {
   constexpr std::size_t of_any_variable = 2 * cache_line_pair;
   return std::max(of_any_variable, scratch == nullptr ? 0 : scratch->alignment());
-}
-
-TeamHeader &header_at(std::byte *memory) {
-  return *std::launder(reinterpret_cast<TeamHeader *>(memory));
 }
 
 } // namespace
@@ -90,16 +96,10 @@ Plan::Plan(const Site &site, const LoopTraits &traits, const LaunchOptions &opti
       dynamic_(traits.dynamic), plane_(shape.plane) {
   if (count_ == endless)
     fail(site, "the loop never ends, or has more than 2^63 iterations");
+  if (is_tiny(traits, options, shape))
+    return;
   choose_threads(traits, options, shape);
-  if (dynamic_ && teams_ > 1) {
-    chunk_ = choose_chunk(count_, options.chunk, cost_, teams_);
-  } else if (plane_ > 2 * band_iterations()) {
-    band_ = divide_up(plane_, divide_up(plane_, band_iterations()));
-  } else if (shape.may_balance && teams_ > 1 && team_size_ == 1 &&
-             worth_balancing(traits, options, divide_up(count_, teams_))) {
-    chunk_ = chunk_for(count_, teams_ * pieces_per_share);
-    pieces_ = divide_up(count_, chunk_);
-  }
+  choose_order(traits, options, shape);
 
   // A lone thread keeps fixed-size variables on its stack.
   const std::size_t alignment = alignment_for(scratch_);
@@ -111,7 +111,7 @@ Plan::Plan(const Site &site, const LoopTraits &traits, const LaunchOptions &opti
     team_far_bytes_ = round_up(scratch_->far_bytes(Level::team), alignment);
     thread_far_bytes_ = round_up(scratch_->far_bytes(Level::thread), alignment);
   }
-  if (scratch_ != nullptr || chunk_ > 0 || team_size_ > 1)
+  if (scratch_ != nullptr || has_queues() || team_size_ > 1)
     team_bytes_ = header_bytes(team_size_, alignment) + near_bytes_ + team_far_bytes_ +
                   (team_size_ * thread_far_bytes_);
   if (scratch_ != nullptr)
@@ -145,6 +145,30 @@ void Plan::choose_threads(const LoopTraits &traits, const LaunchOptions &options
       kind_ == LoopKind::scan ? 1 : static_cast<int>(std::clamp<Index>(threads / size, 1, count_));
 }
 
+void Plan::choose_order(const LoopTraits &traits, const LaunchOptions &options,
+                        const LoopShape &shape) {
+  if (dynamic_ && teams_ > 1) {
+    chunk_ = choose_chunk(count_, options.chunk, cost_, teams_);
+    return;
+  }
+  const Index share = teams_ == 1 ? count_ : count_ / teams_;
+  const auto share_fills = [&](Index cache) {
+    return fills(cache, options, share, shape.bytes_per_iteration);
+  };
+  // Two threads may have half of a core's cache each.
+  const bool alternates = share_fills(cache_sizes().own / 2);
+  if (plane_ > 2 * band_iterations()) {
+    band_ = divide_up(plane_, divide_up(plane_, band_iterations()));
+  } else if (shape.may_cut && team_size_ == 1) {
+    balanced_ =
+        teams_ > 1 && (worth_balancing(traits, options, share) || share_fills(cache_sizes().own));
+    if (balanced_ || alternates)
+      pieces_per_share_ = static_cast<int>(std::min(share, most_pieces_per_share));
+  }
+  if (alternates && (band_ > 0 || pieces_per_share_ > 0))
+    backwards_ = take_turn_backwards();
+}
+
 bool Plan::exceeds_caches(std::size_t bytes_per_iteration) const {
   // A processor may have several last-level caches, of which the system reports one.
   constexpr Index shared_bytes_per_thread = Index{4} << 20;
@@ -172,11 +196,15 @@ void Plan::run(void (*work)(Plan &, Worker &)) {
   }
   work_ = work;
   memory_ = memory.piece(0);
-  const Index chunks = chunk_ > 0 ? divide_up(count_, chunk_) : 0;
+  const bool gathers = team_size_ > 1 && slots() <= cpu_share().count;
+  const Index chunks = chunk_ > 0 ? divide_up(count_, chunk_) : pieces();
   for (int team = 0; team_bytes_ > 0 && team < teams_; ++team) {
     std::byte *start = memory.piece(team);
+    auto *const mailboxes = reinterpret_cast<Mailbox *>(start + sizeof(TeamHeader));
     new (start) TeamHeader{ChunkQueue(share_of(chunks, team, teams_)),
-                           {.mailboxes = reinterpret_cast<Mailbox *>(start + sizeof(TeamHeader))}};
+                           {.gathers = gathers, .mailboxes = mailboxes}};
+    for (int rank = 0; gathers && rank < team_size_; ++rank)
+      mailboxes[rank].arrival = {};
   }
   const auto run_one = [](void *context, int thread, int threads) {
     // The kernel's arguments follow the plan. Asking for all the lines overlaps their transfers.
@@ -190,6 +218,7 @@ void Plan::run(void (*work)(Plan &, Worker &)) {
 
 void Plan::run_shares(std::size_t bytes, void (*work)(Plan &, int, int)) {
   constexpr std::size_t bytes_worth_a_thread = 8 * 1024;
+  constexpr std::size_t bytes_worth_a_launch = 4 * bytes_worth_a_thread;
   struct Pass {
     Plan &plan;
     void (*work)(Plan &, int, int);
@@ -198,7 +227,9 @@ void Plan::run_shares(std::size_t bytes, void (*work)(Plan &, int, int)) {
     const Pass &self = *static_cast<Pass *>(context);
     self.work(self.plan, thread, threads);
   };
-  const auto threads = std::clamp<std::size_t>(bytes / bytes_worth_a_thread, 1, slots());
+  const auto threads = bytes < bytes_worth_a_launch
+                           ? 1
+                           : std::min<std::size_t>(bytes / bytes_worth_a_thread, slots());
   run_job({&site_, run_one, &pass, static_cast<int>(threads), may_block_});
 }
 
@@ -229,70 +260,10 @@ void Plan::run_thread(int thread, int threads) {
       return;
     } catch (...) {
       if (size > 1)
-        seat.team->barrier.abandon();
+        seat.abandon();
       throw;
     }
   }
-}
-
-Worker::Worker(const Plan &plan, int team, int slot, Seat *seat)
-    : plan_(plan), seat_(seat), team_(team), slot_(slot),
-      share_(share_of(plan.count_, team, plan.teams_)),
-      start_time_(plan.pieces_ > 0 ? nanoseconds_now() : 0) {}
-
-Range Worker::next() {
-  if (plan_.chunk_ > 0)
-    return next_chunk();
-  return plan_.band_ > 0 ? next_band() : std::exchange(share_, {});
-}
-
-// A block stays in the core's cache between the two passes over it. Shorter ones even out a
-// `dynamic` loop, whose order rules out stealing.
-Index Worker::scan_blocks() const {
-  constexpr Index dynamic_block = 1024;
-  const Index longest = plan_.dynamic_ ? dynamic_block : band_iterations();
-  return seat_ == nullptr ? 1 : divide_up(plan_.count_, longest * seat_->size);
-}
-
-// A band is followed through all planes, so a stencil finds the planes beside it still in cache.
-Range Worker::next_band() {
-  const Index plane = plan_.plane_;
-  const Index first_plane = share_.begin / plane;
-  const Index planes = divide_up(share_.end, plane) - first_plane;
-  while (steps_ / planes * plan_.band_ < plane) {
-    const Range band = chunk_of(plane, steps_ / planes, plan_.band_);
-    const Index origin = (first_plane + (steps_ % planes)) * plane;
-    ++steps_;
-    const Range range{std::max(origin + band.begin, share_.begin),
-                      std::min(origin + band.end, share_.end)};
-    if (range.begin < range.end)
-      return range;
-  }
-  return {};
-}
-
-// In a loop that turns out to be short, looking for work costs more than it gains.
-bool Worker::may_steal() const {
-  constexpr std::int64_t least_nanoseconds = 50'000;
-  return plan_.pieces_ == 0 || nanoseconds_now() - start_time_ >= least_nanoseconds;
-}
-
-Range Worker::next_chunk() {
-  const auto queue_of = [this](int team) -> ChunkQueue & {
-    return header_at(plan_.memory_ + (team * plan_.team_bytes_)).queue;
-  };
-  Index number = -1;
-  if (seat_ == nullptr || seat_->rank == 0) {
-    ChunkQueue &own = queue_of(team_);
-    number = own.take();
-    if (number < 0 && may_steal())
-      for (int step = 1; number < 0 && step < plan_.teams_; ++step)
-        number = own.steal_from(queue_of((team_ + step) % plan_.teams_));
-  }
-  if (seat_ != nullptr)
-    broadcast_bytes(*seat_, 0, &number, sizeof number);
-  piece_ = number;
-  return number < 0 ? Range{} : chunk_of(plan_.count_, number, plan_.chunk_);
 }
 
 } // namespace weft::detail::cpu

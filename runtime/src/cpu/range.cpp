@@ -23,11 +23,6 @@ Range share_of(Index count, Index share, Index shares) {
   return {begin, share + 1 == shares ? count : begin + ((each + (share < extra ? 1 : 0)) * unit)};
 }
 
-Index chunk_for(Index count, Index chunks) {
-  const Index chunk = divide_up(count, chunks);
-  return chunk < long_share ? chunk : divide_up(chunk, granule) * granule;
-}
-
 Index choose_chunk(Index count, Index hint, int cost, int threads) {
   constexpr Index chunks_per_thread = 256;
   constexpr Index operations_per_chunk = 2048;

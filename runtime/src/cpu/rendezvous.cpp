@@ -140,13 +140,6 @@ std::uint64_t Signal::wait_slowly(std::uint64_t value) {
   return peek();
 }
 
-bool Barrier::arrive_and_wait(std::uint64_t round, int threads) {
-  if (__atomic_add_fetch(&arrivals_, 1, __ATOMIC_ACQ_REL) != round * threads)
-    return rounds_done_.wait_for(round) != abandoned;
-  rounds_done_.raise_to(round);
-  return true;
-}
-
 void Backoff::pause() {
   constexpr int spins = 200;
   constexpr int yields = 200;

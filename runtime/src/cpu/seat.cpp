@@ -10,6 +10,18 @@ namespace {
 
 thread_local Surroundings current;
 
+constexpr std::uint64_t abandoned = UINT64_MAX;
+
+bool gather_arrivals(const Seat &first) {
+  Mailbox *const mailboxes = first.team->mailboxes;
+  for (int rank = 1; rank < first.size; ++rank)
+    __builtin_prefetch(&mailboxes[rank].arrival);
+  for (int rank = 1; rank < first.size; ++rank)
+    if (mailboxes[rank].arrival.wait_for(first.barriers) == abandoned)
+      return false;
+  return true;
+}
+
 } // namespace
 
 SurroundingsScope::SurroundingsScope(const Surroundings &surroundings)
@@ -23,7 +35,27 @@ std::byte *far_memory(Level level) noexcept {
   return level == Level::team ? current.team_far : current.thread_far;
 }
 
-void Seat::barrier() { team->barrier.arrive_and_wait(++barriers, size); }
+bool Seat::barrier() {
+  ++barriers;
+  const bool opens =
+      team->gathers ? rank == 0
+                    : team->arrivals.fetch_add(1, std::memory_order_acq_rel) + 1 == barriers * size;
+  if (!opens) {
+    if (team->gathers)
+      team->mailboxes[rank].arrival.raise_to(barriers);
+    return team->barriers_passed.wait_for(barriers) != abandoned;
+  }
+  if (team->gathers && !gather_arrivals(*this))
+    return false;
+  team->barriers_passed.raise_to(barriers);
+  return true;
+}
+
+void Seat::abandon() const {
+  if (team->gathers)
+    team->mailboxes[rank].arrival.raise_to(abandoned);
+  team->barriers_passed.raise_to(abandoned);
+}
 
 // The count is never reset and never overshoots a loop's end, so loops need no barrier between
 // them.
@@ -45,7 +77,7 @@ Exchange::Exchange(Seat &seat, const void *value, std::size_t bytes)
     std::memcpy(side, static_cast<const void *>(&value), sizeof value);
   else if (value != nullptr)
     std::memcpy(side, value, bytes);
-  if (!seat.team->barrier.arrive_and_wait(++seat.barriers, seat.size))
+  if (!seat.barrier())
     throw TeamAbandoned();
 }
 

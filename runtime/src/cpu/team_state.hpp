@@ -2,10 +2,13 @@
 #ifndef WEFT_SRC_CPU_TEAM_STATE_HPP
 #define WEFT_SRC_CPU_TEAM_STATE_HPP
 
+#include "cpu/chunk_queue.hpp"
+
 #include <weft/cpu/rendezvous.hpp>
 #include <weft/cpu/seat.hpp>
 
 #include <atomic>
+#include <new>
 
 namespace weft::detail::cpu {
 
@@ -13,14 +16,33 @@ namespace weft::detail::cpu {
 /// member that runs ahead cannot overwrite what a slower one still reads.
 struct alignas(cache_line_pair) Mailbox {
   std::byte sides[2][cache_line_pair];
+  /// The barriers that the member has reached, in a team that `gathers`.
+  Signal arrival;
 };
 
 struct TeamState {
-  Barrier barrier{};
+  /// The first member collects the others' arrivals, whose cache lines travel all at once, where
+  /// the line of one counter would visit each member in turn. That member must be running, so the
+  /// team needs a processor for each thread.
+  bool gathers;
+  Mailbox *mailboxes;
+  /// Otherwise, the arrivals at all barriers so far.
+  alignas(cache_line_pair) std::atomic<std::uint64_t> arrivals{0};
+  alignas(cache_line_pair) Signal barriers_passed{};
   /// The chunks claimed in all the team's `dynamic` loops so far.
   alignas(cache_line_pair) std::atomic<std::uint64_t> chunks{0};
-  alignas(cache_line_pair) Mailbox *mailboxes;
 };
+
+/// The start of a team's memory. Its mailboxes follow, and then `near`, `far`, and each thread's
+/// `far` memory.
+struct TeamHeader {
+  ChunkQueue queue;
+  TeamState state;
+};
+
+inline TeamHeader &header_at(std::byte *memory) {
+  return *std::launder(reinterpret_cast<TeamHeader *>(memory));
+}
 
 /// Thrown by an `Exchange` that a member will never reach, because an exception has ended it.
 struct TeamAbandoned {};

@@ -121,6 +121,12 @@ struct ContainerReducer : ReducerBase {
                     WEFT_INLINE_LAMBDA { merge_shared(copy, start, bin, scope_of(sharing)); });
   }
 
+  WEFT_INLINE void join_copy(const View &into, const View &from) const {
+    ContainerReducer aimed = *this;
+    aimed.source = into.elements;
+    aimed.merge_copy(from, Sharing::nobody, 0, 1);
+  }
+
 private:
   using Value = typename Elements::Value;
   static constexpr std::size_t alignment = 16;

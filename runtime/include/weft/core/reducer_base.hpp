@@ -107,6 +107,7 @@ struct ReducerBase {
   }
   WEFT_HOST_DEVICE WEFT_INLINE void start_copy(Nothing, Index, Index) const {}
   WEFT_HOST_DEVICE WEFT_INLINE void merge_copy(Nothing, Sharing, Index, Index) const {}
+  WEFT_INLINE void join_copy(Nothing, Nothing) const {}
 };
 
 /// A reducer that folds into one target with one operation.

@@ -141,6 +141,12 @@ template <std::size_t... I, class... Rs> struct ReducerSetOf<std::index_sequence
     (part<I>(each).merge_copy(part<I>(views), sharing, share, shares), ...);
   }
 
+  /// Folds one of a worker's blocks into another. Only for a bound set.
+  WEFT_INLINE void join_copy([[maybe_unused]] const Views &into,
+                             [[maybe_unused]] const Views &from) const {
+    (part<I>(each).join_copy(part<I>(into), part<I>(from)), ...);
+  }
+
   /// Begins a run of consecutive iterations on SIMD lanes.
   template <int N> WEFT_INLINE void start_lanes([[maybe_unused]] Lanes<N> &lanes) const {
     (part<I>(each).template start_lanes<N>(part<I>(lanes)), ...);

@@ -55,9 +55,9 @@ struct BoundPart<Kernel, Which, Tuple<Images...>> {
       Group<Level::team>::barrier();
   }
 
-  /// Called before each step of a SIMD loop.
+  /// Called before each step of a SIMD loop. A loop that waits for memory can afford the jump.
   template <int Step> WEFT_INLINE void prefetch(Index counter) const {
-    if (bytes_ahead != 0)
+    if (bytes_ahead != 0) [[unlikely]]
       prefetch_each<Step>(counter, std::index_sequence_for<Images...>());
   }
 

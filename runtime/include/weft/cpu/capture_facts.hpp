@@ -15,6 +15,8 @@ template <class Image> struct CaptureFacts {
   static constexpr bool always_written = false;
   /// The size of the elements that it is known to hold, or more than that of any number.
   static constexpr std::size_t element_bytes = SIZE_MAX;
+  /// A guess at what one iteration reaches through it: an element of each array.
+  static constexpr std::size_t bytes_per_iteration = 0;
 };
 
 template <class T> struct CaptureFacts<ScalarImage<T>> : CaptureFacts<void> {
@@ -25,6 +27,8 @@ template <class T> struct CaptureFacts<ScalarImage<T>> : CaptureFacts<void> {
 /// Elements that the body reaches with subscripts of any kind.
 template <class T> struct ElementFacts : CaptureFacts<void> {
   static constexpr bool read_only = std::is_const_v<T> && std::is_arithmetic_v<T>;
+  static constexpr std::size_t bytes_per_iteration =
+      sizeof(std::conditional_t<std::is_arithmetic_v<T>, T, double>);
 };
 
 template <class T> struct CaptureFacts<ScalarImage<T *>> : ElementFacts<T> {};
@@ -32,6 +36,7 @@ template <class T> struct CaptureFacts<ScalarImage<T *const>> : ElementFacts<T> 
 template <class V> struct CaptureFacts<ArrayImage<V>> : ElementFacts<typename V::Value> {
   static constexpr bool is_transparent = std::is_arithmetic_v<typename V::Value>;
   static constexpr std::size_t element_bytes = sizeof(typename V::Value);
+  static constexpr std::size_t bytes_per_iteration = element_bytes;
 };
 
 template <class T, int Rank, class Layout>
@@ -39,6 +44,7 @@ struct CaptureFacts<IndexedImage<T, Rank, Layout>> : CaptureFacts<void> {
   static constexpr bool read_only = true;
   static constexpr bool is_transparent = std::is_arithmetic_v<T>;
   static constexpr std::size_t element_bytes = sizeof(T);
+  static constexpr std::size_t bytes_per_iteration = sizeof(T);
 };
 
 template <class T, class Size, Access Mode, class Layout>
@@ -47,11 +53,14 @@ struct CaptureFacts<StagedImage<T, Size, Mode, Layout>> {
   static constexpr bool always_written = Mode != Access::read;
   static constexpr bool is_transparent = std::is_arithmetic_v<T>;
   static constexpr std::size_t element_bytes = sizeof(T);
+  static constexpr std::size_t bytes_per_iteration = sizeof(T);
 };
 
 template <class... Images> struct CaptureFacts<Tuple<Images...>> {
   static constexpr bool read_only = (CaptureFacts<Images>::read_only && ...);
   static constexpr bool always_written = (CaptureFacts<Images>::always_written || ...);
+  static constexpr std::size_t bytes_per_iteration =
+      (std::size_t{0} + ... + CaptureFacts<Images>::bytes_per_iteration);
   static constexpr std::size_t element_bytes = [] {
     std::size_t least = SIZE_MAX;
     ((least = CaptureFacts<Images>::element_bytes < least ? CaptureFacts<Images>::element_bytes

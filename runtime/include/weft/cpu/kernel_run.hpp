@@ -37,15 +37,13 @@ public:
   KernelRun(const Site &site, const LaunchOptions &options, const Space &space, const Set &set,
             const Image &image)
       : Plan(site, traits, options,
-             {Kind, space.size(), plane_of(space), values_bytes + set.copy_bytes(0), may_balance}),
+             {Kind, space.size(), plane_of(space), values_bytes + set.copy_bytes(0), may_cut,
+              any_order ? Facts::bytes_per_iteration : 0}),
         space_(space), set_(set), image_(image), copy_limit_(choose_copy_limit()),
         copy_bytes_(slots() > 1 ? round_up(set.copy_bytes(copy_limit_), cache_line_pair) : 0),
         tables_(is_histogram && worth_tables(copy_bytes_, space.size() / slots()) ? histogram_tables
                                                                                   : 1),
-        memory_(site, slots(),
-                copy_bytes_ > 0 || !partial_is_local
-                    ? kept_apart(values_bytes + (tables_ * copy_bytes_))
-                    : values_bytes),
+        memory_(site, slots(), slot_bytes()),
         by_piece_(site, pieces(), Set::has_partial && pieces() > 0 ? sizeof(Partial) : 0),
         in_place_(slots() == 1) {}
 
@@ -61,12 +59,12 @@ public:
       Plan::run(as_written);
     if constexpr (Set::has_containers)
       if (copy_bytes_ > 0)
-        run_shares(copy_bytes_ * tables_ * slots(), merge_copies);
+        run_shares(copy_bytes_ * slots(), merge_copies);
   }
 
   /// The join of all private values, in the order of the shares or pieces.
   const Partial &joined() {
-    if (may_balance && pieces() > 0) {
+    if (may_cut && pieces() > 0) {
       for (Index piece = 1; piece < pieces(); ++piece)
         set_.join(partial_of_piece(0), partial_of_piece(piece));
       return partial_of_piece(0);
@@ -92,8 +90,10 @@ private:
   static constexpr std::size_t values_bytes = partial_bytes * (restarts ? 2 : 1);
   /// A larger one cannot stay in registers, and might not fit on the stack.
   static constexpr bool partial_is_local = sizeof(Partial) <= 1024;
-  static constexpr bool may_balance =
+  static constexpr bool may_cut =
       Kind != LoopKind::scan && !traits.dynamic && sizeof(Partial) <= cache_line_pair;
+  /// Nobody could tell in which order the pieces ran.
+  static constexpr bool any_order = traits.simd && !Set::has_containers;
   static constexpr bool is_light = lane_shape<traits, Set>().width > 1;
   static constexpr bool is_histogram = Kind == LoopKind::parallel && Set::has_containers &&
                                        !Set::needs_copy && scalar_shape(traits).unrolled;
@@ -128,7 +128,19 @@ private:
     return copy_limit();
   }
 
-  Partial &partial_in(int slot, int which = 0) const {
+  std::size_t slot_bytes() const {
+    if (copy_bytes_ > 0 || !partial_is_local)
+      return kept_apart(values_bytes + (tables_ * copy_bytes_));
+    return keeps_lone_partial() ? 0 : values_bytes;
+  }
+
+  /// Borrowing memory would be a good part of a small loop's time.
+  bool keeps_lone_partial() const { return may_cut && slots() == 1; }
+
+  Partial &partial_in(int slot, int which = 0) {
+    if constexpr (may_cut)
+      if (keeps_lone_partial())
+        return lone_partial_;
     return *reinterpret_cast<Partial *>(memory_.piece(slot) + (which * partial_bytes));
   }
 
@@ -146,9 +158,7 @@ private:
   static void merge_copies(Plan &plan, int share, int shares) {
     const auto &self = static_cast<KernelRun &>(plan);
     for (int slot = 0; slot < self.slots(); ++slot)
-      for (int table = 0; table < self.tables_; ++table)
-        self.set_.merge_copy(self.views_of(slot, self.copy_limit_, table), Sharing::nobody, share,
-                             shares);
+      self.set_.merge_copy(self.views_of(slot, self.copy_limit_), Sharing::nobody, share, shares);
   }
 
   // Neither may be inlined: see `current_seat`. A loop vectorises only if it is left with no calls.
@@ -191,6 +201,9 @@ private:
     } else {
       choose_variant(worker, partial_in(slot, restarts ? 1 : 0));
     }
+    if constexpr (is_histogram)
+      for (int table = 1; table < tables_; ++table)
+        set_.join_copy(views_of(slot, copy_limit_), views_of(slot, copy_limit_, table));
   }
 
   /// The body is compiled twice if there is a usual case that the compiler gains from knowing of: a
@@ -242,7 +255,7 @@ private:
           walk<LaneShape{}>(space, range, fold, body);
         else
           fold_range(space, range, fold, body);
-        if (Set::has_partial && may_balance && pieces() > 0) {
+        if (Set::has_partial && may_cut && pieces() > 0) {
           copy_value(partial_of_piece(worker.piece()), partial);
           set.start(partial);
         }
@@ -286,6 +299,7 @@ private:
   Workspace by_piece_;
   bool in_place_;
   alignas(cache_line_pair) Running scanned_;
+  std::conditional_t<may_cut, Partial, Nothing> lone_partial_;
 };
 
 } // namespace weft::detail::cpu

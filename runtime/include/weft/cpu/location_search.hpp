@@ -47,11 +47,11 @@ template <LoopTraits Traits, class Space, std::size_t... I, class... Rs, class B
 WEFT_INLINE void search_locations(const Space &space, Range range,
                                   const Fold<ReducerSetOf<std::index_sequence<I...>, Rs...>> &fold,
                                   Body &body) {
-  // Four times the square root balances the joining of lanes after each block against the second
+  // Eight times the square root balances the joining of lanes after each block against the second
   // run of one block.
   const Index length = range.end - range.begin;
   const int length_bits = 64 - __builtin_clzll(length | 1024);
-  const Index block_length = Index{4} << (length_bits / 2);
+  const Index block_length = Index{8} << (length_bits / 2);
 
   auto best = detail::tuple_of(part<I>(fold.partial).best.value...);
   const auto values = detail::reducers(cpu::value_only(part<I>(fold.set.each), part<I>(best))...);
@@ -75,8 +75,8 @@ WEFT_INLINE void search_locations(const Space &space, Range range,
   for (const Range &block : winners) {
     auto found = fold.partial;
     fold.set.start(found);
-    walk<LaneShape{}>(space, block,
-                      Fold<ReducerSet<Rs...>>{fold.set, found, fold.running, fold.views}, body);
+    walk<lane_shape<Traits, ReducerSet<Rs...>>()>(
+        space, block, Fold<ReducerSet<Rs...>>{fold.set, found, fold.running, fold.views}, body);
     fold.set.join(fold.partial, found);
   }
 }

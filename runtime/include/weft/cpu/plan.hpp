@@ -21,8 +21,10 @@ struct LoopShape {
   Index plane;
   /// The memory that each thread needs for its private values.
   std::size_t private_bytes;
-  /// They are small enough to keep one set for each piece of a balanced loop.
-  bool may_balance;
+  /// They are small enough to keep one set for each piece of a share.
+  bool may_cut;
+  /// A guess at the bytes that an iteration reaches; 0 if a share must be run from its start.
+  std::size_t bytes_per_iteration;
 };
 
 class Plan;
@@ -35,7 +37,7 @@ public:
   /// The next iterations to run, or none. Every member of a team gets the same ones.
   Range next();
 
-  /// In a balanced loop, the piece that `next` last returned.
+  /// In a loop with pieces, the one that `next` last returned.
   [[nodiscard]] Index piece() const { return piece_; }
 
   /// How many blocks each thread of a scan takes.
@@ -50,6 +52,8 @@ public:
 private:
   Range next_band();
   Range next_chunk();
+  Range next_piece();
+  Index claim();
   [[nodiscard]] bool may_steal() const;
 
   const Plan &plan_;
@@ -57,7 +61,7 @@ private:
   int team_;
   int slot_;
   Range share_;
-  /// The pairs of a band and a plane that have been handed out.
+  /// The pieces of its own, or the pairs of a band and a plane, that have been handed out.
   Index steps_ = 0;
   Index piece_ = -1;
   /// When the worker of a balanced loop began, in nanoseconds.
@@ -82,10 +86,9 @@ public:
   [[nodiscard]] int team_size() const { return team_size_; }
   [[nodiscard]] int slots() const { return teams_ * team_size_; }
 
-  /// A long static loop is balanced: its shares are cut into pieces, which an idle thread may take
-  /// over. Each piece has its own private values, so results do not depend on who ran it. This is
-  /// 0 for any other loop.
-  [[nodiscard]] Index pieces() const { return pieces_; }
+  /// The shares of a long static loop are cut into pieces, and 0 of any other. Each piece has its
+  /// own private values, so results depend neither on who ran it nor on when.
+  [[nodiscard]] Index pieces() const { return Index{pieces_per_share_} * teams_; }
 
   /// In bytes; 0 unless a thread's share is so long that it is probably not in its cache.
   [[nodiscard]] std::size_t prefetch_distance() const {
@@ -104,6 +107,8 @@ private:
 
   void choose_threads(const LoopTraits &traits, const LaunchOptions &options,
                       const LoopShape &shape);
+  void choose_order(const LoopTraits &traits, const LaunchOptions &options, const LoopShape &shape);
+  [[nodiscard]] bool has_queues() const { return chunk_ > 0 || balanced_; }
   void run_thread(int thread, int threads);
 
   const Site &site_;
@@ -116,9 +121,13 @@ private:
   LoopKind kind_;
   bool may_block_;
   bool dynamic_;
-  /// The iterations that a `dynamic` or balanced loop takes at a time; 0 for any other.
+  /// An idle thread may take over the pieces of another.
+  bool balanced_ = false;
+  /// A share's pieces or bands are taken from the last to the first.
+  bool backwards_ = false;
+  int pieces_per_share_ = 0;
+  /// The iterations that a `dynamic` loop takes at a time; 0 for any other.
   Index chunk_ = 0;
-  Index pieces_ = 0;
   /// If not 0, a share is run in bands of this many iterations of each plane.
   Index band_ = 0;
   Index plane_;

@@ -25,9 +25,6 @@ inline Range chunk_of(Index count, Index number, Index chunk) {
 /// Rounds up. Both numbers are positive.
 constexpr Index divide_up(Index count, Index unit) { return ((count - 1) / unit) + 1; }
 
-/// A length that cuts `count` iterations into at most so many chunks.
-Index chunk_for(Index count, Index chunks);
-
 /// The iterations that a thread takes at a time in a `dynamic` loop. `hint` is the user's, or 0.
 Index choose_chunk(Index count, Index hint, int cost, int threads);
 

@@ -31,23 +31,6 @@ private:
   std::uint32_t sleepers_ = 0;
 };
 
-/// A reusable barrier that orders all memory among the threads that meet in it.
-class Barrier {
-public:
-  /// Waits for `threads` arrivals. `round` counts this thread's calls, from 1. Returns false,
-  /// now or later, if the barrier is abandoned.
-  bool arrive_and_wait(std::uint64_t round, int threads);
-
-  /// For a thread that will not arrive again.
-  void abandon() { rounds_done_.raise_to(abandoned); }
-
-private:
-  static constexpr std::uint64_t abandoned = UINT64_MAX;
-
-  std::uint64_t arrivals_ = 0;
-  alignas(cache_line_pair) Signal rounds_done_;
-};
-
 } // namespace weft::detail::cpu
 
 #endif

@@ -21,7 +21,12 @@ struct Seat {
   std::uint64_t barriers = 0;
   std::uint64_t chunks = 0;
 
-  void barrier();
+  /// Orders all memory among the members. Returns false, now or later, if one has abandoned the
+  /// team.
+  bool barrier();
+
+  /// For a member that will reach no other barrier.
+  void abandon() const;
 
   /// Claims iterations of an inner `dynamic` loop. Every member calls this until it gets none.
   Range claim_chunk(Index count, Index hint, int cost);
