@@ -22,6 +22,7 @@ enum class Layer {
   Hit,
   Atomic,
   Closure,
+  Load,
   Wrap,
   Replace,
 };

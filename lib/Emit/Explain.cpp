@@ -52,7 +52,11 @@ private:
     else if (C.How == Passing::Pointwise)
       Facts.emplace_back("in registers along a strip");
     else if (C.How == Passing::Indexed)
-      Facts.emplace_back("read-only loads");
+      Facts.push_back(fmt::format("read-only loads{}",
+                                  !C.Copied.empty() ? " of whole elements"
+                                  : !C.Advancing.empty()
+                                      ? ", asked for early unless adjacent"
+                                      : ""));
     else
       Facts.emplace_back(C.How == Passing::InMemory ? "in memory" : "by value");
     if (isOnGpu() && (C.copiesBack() || (C.CopiesElements && !C.Uses.empty())))
@@ -88,6 +92,8 @@ private:
     for (const Reducer &R : Annotated.Reducers)
       say("{}reduces {}: {}", Prefix, onOneLine(P.text(R.Objects[0].Text)),
           Forms[static_cast<int>(R.Form)]);
+    if (Annotated.Traits.OutermostIsAdjacent)
+      say("the outermost loop runs through adjacent elements");
     if (isOnGpu() || Annotated.Axes.empty())
       return;
     if (Annotated.Traits.NotSimdBecause.empty() && K.IsPortable)
@@ -105,7 +111,7 @@ private:
     std::vector<std::string> Reasons;
     for (const Reducer &R : Root.Reducers)
       for (const ReducedObject &Object : R.Objects)
-        if (!Object.Array)
+        if (!Object.Array && !Object.IsDiscarded)
           Reasons.push_back(fmt::format(
               fmt::runtime(R.isPerElement()
                                ? "{} is reduced, unless it is an Array"

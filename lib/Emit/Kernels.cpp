@@ -18,6 +18,10 @@ std::string slotOf(size_t Scratch) {
   return fmt::format("weft_slot{}", Scratch);
 }
 
+std::string copyNameOf(const Capture &Array, size_t Mention) {
+  return fmt::format("weft_copy{}_{}", Mention, Array.Name);
+}
+
 class KernelWriter {
 public:
   KernelWriter(Context &C, const Kernel &K, size_t Number)
@@ -129,6 +133,10 @@ private:
     Out.text(") {");
     Out.Indent += 2;
     writeEnvironmentPrologue(Out, K.Outside);
+    for (const Capture &Each : K.Outside.Captures)
+      for (size_t I = 0; I < Each.Copied.size(); ++I)
+        Out.line("[[maybe_unused]] weft_rt::ElementCopy<{}> {};",
+                 proxyAliasOf(Each.Name), copyNameOf(Each, I));
     Parts.writeBody(IsTerm);
     Out.Indent -= 2;
     Out.line("}}");
@@ -307,6 +315,13 @@ void addKernelEdits(Context &C) {
     for (auto [Slot, Array] : llvm::enumerate(Each.Scratch))
       C.Out.wrap(Array.Extents.Values[0], Layer::Guard, slotOf(Slot) + ", ",
                  "");
+    for (const Capture &Array : Each.Outside.Captures) {
+      for (auto [Number, Mention] : llvm::enumerate(Array.Copied))
+        C.Out.wrap(Mention, Layer::Load, copyNameOf(Array, Number) + ".of(",
+                   ")");
+      for (const Span Subscript : Array.Advancing)
+        C.Out.wrap(Subscript, Layer::Load, "weft_rt::advancing(", ")");
+    }
   }
 }
 

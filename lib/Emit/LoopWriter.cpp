@@ -207,6 +207,7 @@ std::vector<std::string> LoopWriter::traits(const Kernel *K) const {
   Flag("takes_tokens", Traits.TakesTokens);
   Flag("term_has_effects", !Model.Slice.Moved.empty());
   Flag("scan_is_conditional", Traits.ScanIsConditional);
+  Flag("outermost_is_adjacent", Traits.OutermostIsAdjacent);
   Flag("has_threads", Traits.HasThreads);
   Flag("has_lanes", Traits.HasLanes);
   Flag("has_spmd", Traits.HasSpmd);
@@ -246,6 +247,8 @@ std::string LoopWriter::descriptor(const Reducer &R) const {
       Target += ", " + Out.inlined(Index);
     if (Object.Array)
       Target = fmt::format("weft_rt::element({})", Target);
+    else if (Object.IsDiscarded)
+      Target = fmt::format("weft_rt::start_only({})", Target);
     Arguments.push_back(Object.IsStoredByLeader ? copyOf(Object) : Target);
   }
   if (R.KeepsLastTie)

@@ -1,6 +1,7 @@
 //===- ArrayAccesses.cpp - How code uses the arrays that it names ---------===//
 
 #include "Frontend/ArrayAccesses.h"
+#include "Frontend/ValueUses.h"
 
 using namespace clang;
 
@@ -27,6 +28,13 @@ static void describeType(Capture &Model, QualType Type, const ASTContext &AST) {
   Model.IsLinear &= HasPlainElements && rankOf(Type) == 1;
   Model.IsArrayOfNumbers &=
       HasPlainElements && isArrayHandle(Type) && Element->isArithmeticType();
+  constexpr std::int64_t LargestRecord = 64;
+  const CXXRecordDecl *Class =
+      HasPlainElements ? Element->getAsCXXRecordDecl() : nullptr;
+  Model.IsArrayOfRecords &=
+      Class && isArrayHandle(Type) && !Class->hasMutableFields() &&
+      !Class->hasVolatileMember() &&
+      AST.getTypeSizeInChars(Element).getQuantity() <= LargestRecord;
   Model.HoldsAddress |= Type->isIncompleteType() || holdsAddress(Type);
   Model.KnowsItsSize &= !Type->isPointerType();
   Model.CopiesElements |= isSequenceHandle(Type) || isFixedArray(Type);
@@ -36,20 +44,22 @@ static void describeType(Capture &Model, QualType Type, const ASTContext &AST) {
 void AccessClassifier::describe(Capture &Model, QualType Type,
                                 ArrayRef<const Expr *> Mentions) const {
   describeType(Model, Type, U.AST);
-  for (const Expr *Mention : Mentions)
-    Model.Accesses.push_back(classify(Mention));
+  std::set<Span> Seen;
+  for (const Expr *Mention : Mentions) {
+    Access &Found = Model.Accesses.emplace_back(classify(Mention));
+    // A pack's expansion repeats a mention, whose elements would share a copy.
+    Found.TakesCopy &= Seen.insert(Found.Text).second;
+  }
 }
 
 void AccessClassifier::describeRange(Capture &Model,
                                      const AxisSyntax &Axis) const {
   describeType(Model, Axis.RangeFor->getRangeInit()->getType(), U.AST);
-  Access Each{.What = Access::Shape::Element,
-              .Offset = 0,
-              .IsUnconditional = true,
-              .IsPlainLoad = true,
-              .Loc = {}};
-  if (Kernel.Axes.size() > 1)
-    Each.Offset.reset();
+  Access Each;
+  Each.What = Access::Shape::Element;
+  Each.IsUnconditional = Each.IsPlainLoad = true;
+  if (Kernel.Axes.size() == 1)
+    Each.Offset = 0;
   if (!Axis.Counter->getType()->isReferenceType())
     return Model.Accesses.push_back(Each);
   Model.IsArrayOfNumbers = false;
@@ -80,6 +90,13 @@ Access AccessClassifier::classify(const Expr *Mention) const {
     Found.IsFixed = llvm::all_of(Element.Indices, [&](const Expr *Index) {
       return constantValue(Index, U.AST).has_value();
     });
+    Found.IsSubscripted = true;
+    Found.Text = plainSpan(Mention);
+    if (U.Model.For.isGpu()) {
+      Found.AdjacentAxis = adjacentAxisOf(Element);
+      Found.TakesCopy = takesCopy(cast<Expr>(User));
+      Found.AdvancingIndex = advancingIndexOf(cast<Expr>(User));
+    }
     return Found;
   }
   Access Found;
@@ -104,10 +121,9 @@ Access AccessClassifier::classifyElement(const Expr *Element) const {
   const ParmVarDecl *Parameter = parameterFor(User, Operand);
   const auto *Copy = dyn_cast_or_null<CXXConstructExpr>(User);
 
-  for (const Stmt *Above = User; Above; Above = Tree.of(Above))
-    if (findAttribute(Above, "atomic") || isa<LambdaExpr>(Above))
-      return Found;
   // Atomics, and references that the user's code keeps, need the real address.
+  if (isInAtomicOrLambda(User))
+    return Found;
   Found.What = Access::Shape::Element;
   if (Cast && Cast->getCastKind() == CK_LValueToRValue) {
     Found.IsPlainLoad = true;
@@ -131,6 +147,84 @@ Access AccessClassifier::classifyElement(const Expr *Element) const {
                         (Load && Load->getCastKind() == CK_LValueToRValue);
   }
   return Found;
+}
+
+bool AccessClassifier::isInAtomicOrLambda(const Stmt *S) const {
+  while (S && !findAttribute(S, "atomic") && !isa<LambdaExpr>(S))
+    S = Tree.of(S);
+  return S;
+}
+
+Span AccessClassifier::plainSpan(const Expr *E) const {
+  return E->getBeginLoc().isFileID() && E->getEndLoc().isFileID() ? U.span(E)
+                                                                  : Span();
+}
+
+/// Whether \p Index is \p Counter, or a sum with it as a term.
+static bool stepsWith(const Expr *Index, const VarDecl *Counter) {
+  const Operation Op = operationOf(strip(Index));
+  if (Op.Right && (Op.Kind == OO_Plus || Op.Kind == OO_Minus))
+    return stepsWith(Op.Left, Counter) || stepsWith(Op.Right, Counter);
+  return namedVariable(Index) == Counter;
+}
+
+std::optional<size_t>
+AccessClassifier::adjacentAxisOf(const Subscript &Element) const {
+  const auto IsNamed = [&](const AxisSyntax &Axis) {
+    return llvm::any_of(Element.Indices, [&](const Expr *Index) {
+      return mentions(Index, Axis.Counter);
+    });
+  };
+  if (llvm::count_if(Kernel.Axes, IsNamed) < 2)
+    return std::nullopt;
+  const Expr *Adjacent = isColumnMajorOnGpu(strip(Element.Base)->getType())
+                             ? Element.Indices.front()
+                             : Element.Indices.back();
+  for (size_t Depth = Kernel.Axes.size(); Depth-- > 0;)
+    if (stepsWith(Adjacent, Kernel.Axes[Depth].Counter))
+      return Depth;
+  return std::nullopt;
+}
+
+bool AccessClassifier::takesCopy(const Expr *Element) const {
+  const auto *Member = dyn_cast_or_null<MemberExpr>(Tree.user(Element));
+  const bool IsOneNumber = Member && Member->getType()->isScalarType();
+  return Element->getType()->isRecordType() && !IsOneNumber &&
+         !isInAtomicOrLambda(Element) &&
+         isOnlyLoadedFrom(Element, Kernel.Body, Tree, U.AST);
+}
+
+/// A device compiler overlaps the loads of several iterations only in
+/// straight-line code.
+static bool mayBranch(const Stmt *Body) {
+  bool Found = false;
+  forEachStmt(Body, [&](const Stmt *S) {
+    const Operation Op = operationOf(S);
+    Found |= isa<IfStmt, SwitchStmt, ForStmt, WhileStmt, DoStmt>(S) ||
+             (isa<CallExpr>(S) && !subscriptOf(S)) || Op.Kind == OO_Slash ||
+             Op.Kind == OO_SlashEqual;
+    return !Found;
+  });
+  return Found;
+}
+
+Span AccessClassifier::advancingIndexOf(const Expr *Element) const {
+  const Stmt *Above = Element;
+  while (Above && !isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(Above))
+    Above = Tree.of(Above);
+  const auto *For = dyn_cast_or_null<ForStmt>(Above);
+  if (!For || !For->getCond() || loopKindOf(Tree.of(For)))
+    return {};
+  const Operation Step = operationOf(For->getInc());
+  const Operation Test = operationOf(strip(For->getCond()));
+  // A loop of constant length tends to be short, and unrolled.
+  if (Step.Kind != OO_PlusPlus || !namedVariable(Step.Left) || !Test.Right ||
+      constantValue(Test.Right, U.AST) || !mayBranch(For->getBody()))
+    return {};
+  for (const Expr *Index : subscriptOf(Element).Indices)
+    if (namedVariable(Index) == namedVariable(Step.Left))
+      return plainSpan(Index);
+  return {};
 }
 
 std::optional<std::int64_t>

@@ -22,6 +22,11 @@ public:
 private:
   Access classify(const clang::Expr *Mention) const;
   Access classifyElement(const clang::Expr *Element) const;
+  std::optional<size_t> adjacentAxisOf(const Subscript &Element) const;
+  bool takesCopy(const clang::Expr *Element) const;
+  Span advancingIndexOf(const clang::Expr *Element) const;
+  Span plainSpan(const clang::Expr *E) const;
+  bool isInAtomicOrLambda(const clang::Stmt *S) const;
   std::optional<std::int64_t> offsetOf(const clang::Expr *Index) const;
   bool isUnconditional(const clang::Expr *E) const;
 

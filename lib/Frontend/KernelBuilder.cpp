@@ -6,6 +6,7 @@
 #include "Frontend/Interpreter.h"
 #include "Frontend/MemberCaptures.h"
 #include "Frontend/TeamFacts.h"
+#include "Frontend/ValueUses.h"
 #include "clang/AST/ASTLambda.h"
 #include "llvm/Support/Path.h"
 
@@ -84,6 +85,8 @@ public:
         Shared.Keys.request(Model.Identity, Function, Root->Syntax.Loc);
     }
     Members.finish();
+    if (U.Model.For.isGpu() && !Model.IsHost)
+      findDiscardedTotals(Roots);
   }
 
 private:
@@ -126,6 +129,18 @@ private:
       U.report(Diag::KernelInConstexpr, Syntax.Loc);
   }
 
+  void findDiscardedTotals(ArrayRef<const LoopInstance *> Roots) {
+    for (auto [Number, Each] : llvm::enumerate(Model.Root->Reducers)) {
+      bool IsDiscarded = Each.Form == ReducerForm::Scan;
+      for (auto [Root, Instance] : llvm::zip(Roots, Site.Instances))
+        IsDiscarded =
+            IsDiscarded &&
+            isUsedOnlyIn(Root->Syntax.Reducers[Number].Objects[0],
+                         Instance.Statement, Instance.Function->getBody());
+      Each.Objects[0].IsDiscarded = IsDiscarded;
+    }
+  }
+
   void settleCaptures() {
     // A discarded branch may name a reduced variable, which is a parameter too.
     llvm::erase_if(Model.Outside.Captures, [&](const Capture &C) {
@@ -166,7 +181,8 @@ private:
         Accesses.describe(*Known, Name.Uses[0]->getType(), Name.Uses);
       } else {
         Known->IsAggregate = Known->HoldsAddress = true;
-        Known->IsLinear = Known->IsArrayOfNumbers = false;
+        Known->IsLinear = Known->IsArrayOfNumbers = Known->IsArrayOfRecords =
+            false;
       }
       Collect(Run.outsidePlace(Name.Decl), Known->Uses);
     }

@@ -160,11 +160,8 @@ void MemberCaptures::finish() {
   for (auto &[Where, Member] : Candidates) {
     // A second name for written elements would spoil every launch's proof that
     // none overlap.
-    const bool IsWritten = llvm::any_of(Member.Model.Uses, [](const auto &Use) {
-      return Use.second.Writes || Use.second.CopiesBack;
-    });
     if (Member.Instances == Instances && !Member.Model.Uses.empty() &&
-        !(Member.IsShared && IsWritten) &&
+        !(Member.IsShared && Member.Model.isWritten()) &&
         !usesOwnerOf(Where.second, *Model.Outside.find(Where.first)))
       split(Where, Member);
   }

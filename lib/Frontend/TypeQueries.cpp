@@ -59,6 +59,14 @@ unsigned rankOf(QualType Type) {
              : 1;
 }
 
+bool isColumnMajorOnGpu(QualType Type) {
+  if (!isArrayHandle(Type))
+    return false;
+  const QualType Layout = templateArgumentsOf(Type)[2].getAsType();
+  return isRuntimeClass(Layout, "ColumnMajor") ||
+         isRuntimeClass(Layout, "Native");
+}
+
 bool holdsAddress(QualType Type) {
   const clang::Type *Base = Type->getBaseElementTypeUnsafe();
   if (Base->isPointerType() || Base->isReferenceType())

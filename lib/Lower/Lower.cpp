@@ -4,6 +4,7 @@
 #include "Lower/Barriers.h"
 #include "Lower/Guards.h"
 #include "Lower/Levels.h"
+#include "Lower/NestOrder.h"
 #include "Lower/RegisterRows.h"
 #include "Lower/ScanAliases.h"
 #include "Lower/ScanSlicing.h"
@@ -26,6 +27,7 @@ void lower(Program &P, DiagnosticSink &Sink,
       {"scan-slicing", sliceScans},
       {"scan-aliases", findScanAliases},
       {"staging", choosePassing},
+      {"nest-order", chooseNestOrder},
       {"simd-safety", guardSimdAgainstOverlap},
       {"warnings", warnOfHazards},
   };

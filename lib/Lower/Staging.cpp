@@ -96,6 +96,23 @@ static bool isOnlyLoaded(const Capture &C) {
          });
 }
 
+/// The mentions for which every instantiation can take a copy of the element.
+static std::set<Span> copiedMentionsOf(const Capture &C) {
+  std::set<Span> Mentions;
+  if (!C.IsArrayOfRecords || C.IsPack || C.isWritten() ||
+      llvm::any_of(C.Accesses, [](const Access &A) {
+        return !A.IsSubscripted && A.What == Access::Shape::Other;
+      }))
+    return Mentions;
+  for (const Access &A : C.Accesses)
+    if (A.Text)
+      Mentions.insert(A.Text);
+  for (const Access &A : C.Accesses)
+    if (!A.TakesCopy)
+      Mentions.erase(A.Text);
+  return Mentions;
+}
+
 /// Each iteration of a nest reads and writes just its own element.
 static bool isUpdatedInPlace(const Capture &C) {
   return C.IsArrayOfNumbers && !C.IsPack && isAlwaysStored(C) &&
@@ -125,6 +142,13 @@ void choosePassing(Program &P, DiagnosticSink &) {
         C.StagedShift = Shift;
       } else if (IsOnGpu && !K.Root->Traits.Synchronizes && isOnlyLoaded(C)) {
         C.How = Passing::Indexed;
+        for (const Access &A : C.Accesses)
+          if (A.AdvancingIndex)
+            C.Advancing.insert(A.AdvancingIndex);
+      } else if (IsOnGpu && registerObstacle(K).empty() &&
+                 !copiedMentionsOf(C).empty()) {
+        C.How = Passing::Indexed;
+        C.Copied = copiedMentionsOf(C);
       } else if (IsOnGpu && registerObstacle(K).empty() &&
                  isUpdatedInPlace(C)) {
         C.How = Passing::Pointwise;

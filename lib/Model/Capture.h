@@ -54,6 +54,18 @@ struct Access {
   bool IsUnconditional = false;
   /// A read whose result is used as a value, not bound to a reference.
   bool IsPlainLoad = false;
+  /// It is subscripted, whatever becomes of the element.
+  bool IsSubscripted = false;
+  /// The loop of a nest whose next iteration takes the adjacent element, if a
+  /// subscript also holds another's counter.
+  std::optional<size_t> AdjacentAxis;
+  /// The mention, if it is subscripted and not in a macro.
+  Span Text;
+  /// Several parts of the element are loaded through a reference, and a copy
+  /// of it would do.
+  bool TakesCopy = false;
+  /// The index that a serial loop steps, if that loop's loads cannot overlap.
+  Span AdvancingIndex;
   Location Loc;
 };
 
@@ -83,6 +95,8 @@ struct Capture {
   // True only if true in every instantiation.
   bool IsLinear = true;
   bool IsArrayOfNumbers = true;
+  /// An Array of plain classes that fit in a few registers.
+  bool IsArrayOfRecords = true;
   bool KnowsItsSize = true;
   std::vector<Access> Accesses;
 
@@ -92,6 +106,17 @@ struct Capture {
   /// What its subscripts add to the counter.
   std::int64_t StagedShift = 0;
   std::string NotStagedBecause;
+  /// Indexed: the mentions whose element is loaded whole, and the indices along
+  /// which later elements are asked for early.
+  std::set<Span> Copied;
+  std::set<Span> Advancing;
+
+  bool isWritten() const {
+    for (const auto &[Path, U] : Uses)
+      if (U.Writes || U.CopiesBack)
+        return true;
+    return false;
+  }
 
   bool isDowncast() const {
     const auto Whole = Uses.find("");

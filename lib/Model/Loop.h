@@ -72,6 +72,8 @@ struct ReducedObject {
   VariableSet Destinations;
   /// The same object in the reducer of the enclosing loop.
   const ReducedObject *Outer = nullptr;
+  /// A GPU kernel's scan: no code can read the total.
+  bool IsDiscarded = false;
 
   // Set by lowering.
   /// The destination is shared, so only the leader stores the result.
@@ -127,6 +129,7 @@ struct LoopTraits {
   bool HasSpmd = false;
   bool HasScratch = false;
   bool ScanIsConditional = false;
+  bool OutermostIsAdjacent = false;
   unsigned RegisterRows = 0;
 };
 

@@ -1,7 +1,7 @@
 // Plain loops get 16-byte accesses, read-only loads, shuffles and shared-memory instructions.
 // REQUIRES: nvcc
 // RUN: split-file %s %t
-// RUN: for name in axpy count stencil update scan histogram tile; do \
+// RUN: for name in axpy count stencil update scan histogram gather tile; do \
 // RUN:   %weftc --backend=cuda %t/$name.cpp -o %t/$name.cu -- %cflags && \
 // RUN:   %ptx %t/$name.cu > %t/$name.ptx && \
 // RUN:   FileCheck %t/$name.cpp --input-file=%t/$name.ptx \
@@ -78,6 +78,27 @@ void histogram(weft::Array<const unsigned char> x, weft::Array<unsigned> bins) {
   [[weft::parallel, weft::sum(bins)]]
   for (weft::Index i = 0; i < x.size(); ++i)
     ++bins[x[i]];
+}
+
+//--- gather.cpp
+#include <weft/weft.hpp>
+// A later index is asked for early, and a neighbour's members come in one load.
+// CHECK: prefetch.global
+// CHECK: ld.global.nc.{{[bu]}}32
+// CHECK: ld.global.nc.v4.{{[bu]}}32
+struct Body {
+  float x, y, z, mass;
+};
+float pull(const Body &b) { return b.x > 0 ? b.y * b.mass : b.z; }
+void gather(weft::Array<const Body> bodies, weft::Array<const int, 2, weft::Native> near,
+            weft::Array<float> out, int n, int count) {
+  [[weft::parallel]]
+  for (int i = 0; i < n; ++i) {
+    float total = 0;
+    for (int k = 0; k < count; ++k)
+      total += pull(bodies[near(i, k)]);
+    out[i] = total;
+  }
 }
 
 //--- tile.cpp

@@ -176,6 +176,25 @@ TEST(Captures, HostKernelsSeeWhatOthersWrote) {
   EXPECT_THAT(array.host_read(), ElementsAre(7, 6));
 }
 
+TEST(Captures, AnElementIsCopiedOnlyIfNothingWritesIt) {
+  struct alignas(8) Pair {
+    int x, y;
+  };
+  using Proxy = Indexed<Array<Pair>>;
+  Pair pairs[] = {{1, 2}, {3, 4}};
+  const auto view = View<Pair, 1, weft::RowMajor>::dense(pairs, {2});
+  ElementCopy<Proxy> copy;
+  EXPECT_EQ(&copy.of(Proxy{{view}, false, false})[1], pairs + 1);
+
+  const Proxy read_only{{view}, true, true};
+  const Pair &second = copy.of(read_only)[1];
+  EXPECT_NE(&second, pairs + 1);
+  EXPECT_EQ(second.y, 4);
+  // No load leaves the array, whatever the index.
+  EXPECT_EQ(copy.of(read_only)[-1].x, 3);
+  EXPECT_EQ(copy.of(read_only)[1 << 30].x, 3);
+}
+
 TEST(Captures, PointersIntoAnArrayKeepItCoherent) {
   const Array<int> array(4);
   int *end = array.device() + 4;

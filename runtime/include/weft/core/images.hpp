@@ -2,89 +2,12 @@
 #ifndef WEFT_CORE_IMAGES_HPP
 #define WEFT_CORE_IMAGES_HPP
 
-#include <weft/array.hpp>
-#include <weft/core/scalar.hpp>
+#include <weft/core/proxies.hpp>
 #include <weft/core/tuple.hpp>
 
 namespace weft::detail {
 
 enum class Access { read, write, update };
-
-/// Stands for a container of which the body uses one element.
-template <class T, class Size> struct ElementProxy {
-  T *element;
-  Size count;
-
-  template <class I> WEFT_HOST_DEVICE WEFT_INLINE T &operator[](I /*counter*/) const {
-    return *element;
-  }
-  template <class I> WEFT_HOST_DEVICE WEFT_INLINE T &operator()(I /*counter*/) const {
-    return *element;
-  }
-  WEFT_HOST_DEVICE WEFT_INLINE Size size() const { return count; }
-  WEFT_HOST_DEVICE WEFT_INLINE Size extent(int /*dimension*/) const { return count; }
-};
-
-template <class Container>
-using ElementOf = std::remove_reference_t<decltype(std::declval<Container &>()[0])>;
-
-template <class Container>
-using Element = ElementProxy<
-    ElementOf<Container>,
-    std::conditional_t<is_array<std::remove_reference_t<Container>>, Index, std::size_t>>;
-
-/// Answers what the body asks about an Array's shape.
-template <class T, int Rank, class Layout> struct ShapeProxy {
-  View<T, Rank, Layout> view;
-
-  WEFT_HOST_DEVICE WEFT_INLINE Index size() const { return view.size(); }
-  WEFT_HOST_DEVICE WEFT_INLINE Index extent(int dimension) const { return view.extents[dimension]; }
-  WEFT_HOST_DEVICE WEFT_INLINE Index stride(int dimension) const { return view.stride(dimension); }
-};
-
-/// Stands for an Array that the body only reads. The flags are constants in each variant of a
-/// kernel, so the tests on them fold away.
-template <class T, int Rank, class Layout> struct IndexedProxy : ShapeProxy<T, Rank, Layout> {
-  using ShapeProxy<T, Rank, Layout>::view;
-  bool read_only;
-  bool narrow;
-
-  template <class... Indices>
-  WEFT_HOST_DEVICE WEFT_INLINE std::remove_cv_t<T> operator()(Indices... indices) const {
-    const T *const element = narrow ? view.data + view.template offset<int>(indices...)
-                                    : view.data + view.offset(indices...);
-#if defined(__CUDA_ARCH__)
-    if constexpr (sizeof(T) <= 8) {
-      if (read_only)
-        return from_bits<std::remove_cv_t<T>>(
-            __ldg(reinterpret_cast<const Unsigned<T> *>(element)));
-    }
-#endif
-    return *element;
-  }
-  template <class I> WEFT_HOST_DEVICE WEFT_INLINE std::remove_cv_t<T> operator[](I index) const {
-    return (*this)(index);
-  }
-};
-
-template <class A, class Plain = std::remove_cvref_t<A>>
-using Indexed =
-    IndexedProxy<typename Plain::element_type, Plain::rank, typename Plain::layout_type>;
-
-/// Stands for an Array of which an iteration of a nest uses just the element at its counters.
-template <class T, int Rank, class Layout> struct PointwiseProxy : ShapeProxy<T, Rank, Layout> {
-  using ShapeProxy<T, Rank, Layout>::view;
-  /// The element in a register, or in each variant of a kernel a constant null.
-  T *held;
-
-  template <class... Indices> WEFT_HOST_DEVICE WEFT_INLINE T &operator()(Indices... indices) const {
-    return held != nullptr ? *held : view.data[view.offset(indices...)];
-  }
-};
-
-template <class A, class Plain = std::remove_cvref_t<A>>
-using Pointwise =
-    PointwiseProxy<typename Plain::element_type, Plain::rank, typename Plain::layout_type>;
 
 // Every image is trivially copyable. Its `open<I>(variant)` gives the parameter at position `I`.
 
@@ -188,7 +111,7 @@ inline constexpr bool is_pointwise<PointwiseImage<T, Rank, Layout>> = true;
 /// registers: it needs the same two constants, and `element` or `held`.
 ///
 /// `UnitStride` needs `has_unit_strides`, `Narrow` needs `fits_narrow_indices`, and `ReadOnly`
-/// needs the binder's `indexed_are_read_only`.
+/// needs that too, `can_copy_elements` and the binder's `indexed_are_read_only`.
 template <bool UnitStride = false, bool ReadOnly = false, bool Narrow = false> struct InMemory {
   static constexpr bool read_only = ReadOnly;
   static constexpr bool narrow = Narrow;
@@ -255,6 +178,20 @@ template <class... Images> WEFT_INLINE bool fits_narrow_indices(const Tuple<Imag
       return capture.view.span() <= INT32_MAX;
     else
       return true;
+  });
+}
+
+/// An `ElementCopy` can load from every indexed capture of classes.
+template <class... Images> WEFT_INLINE bool can_copy_elements(const Tuple<Images...> &image) {
+  return detail::all_images(image, []<class Image>([[maybe_unused]] const Image &capture) {
+    if constexpr (is_indexed<Image>) {
+      using T = typename decltype(capture.view)::Value;
+      return std::is_arithmetic_v<T> ||
+             (capture.view.size() > 0 &&
+              reinterpret_cast<std::uintptr_t>(capture.view.data) % load_bytes<T> == 0);
+    } else {
+      return true;
+    }
   });
 }
 

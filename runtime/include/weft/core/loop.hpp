@@ -46,6 +46,8 @@ struct LoopTraits {
   bool term_has_effects = false;
   /// The scan is updated only under a condition, as in a compaction.
   bool scan_is_conditional = false;
+  /// It is a nest's outermost loop that runs through adjacent elements.
+  bool outermost_is_adjacent = false;
   /// What the body holds, directly or through calls.
   bool has_threads = false;
   bool has_lanes = false;

@@ -46,9 +46,17 @@ template <class T> WEFT_HOST_DEVICE WEFT_INLINE Remote<T> as_target(ArrayElement
   return {element};
 }
 
+/// For a variable whose value after the loop nobody reads, so that the host need not wait.
+template <class T> WEFT_INLINE Snapshot<T> start_only(const T &variable) { return {{variable}}; }
+
+template <class T> WEFT_HOST_DEVICE WEFT_INLINE Snapshot<T> as_target(Snapshot<T> start) {
+  return start;
+}
+
 template <class Argument> using TargetFor = decltype(detail::as_target(std::declval<Argument &>()));
 
 template <class T> void declare_target(DeviceBinder &, const Variable<T> &) {}
+template <class T> void declare_target(DeviceBinder &, const Snapshot<T> &) {}
 
 template <class T> void declare_target(DeviceBinder &binder, const Remote<T> &target) {
   target.element.declare(binder);
@@ -69,6 +77,11 @@ WEFT_INLINE auto target_image(const Binder &, [[maybe_unused]] const Variable<T>
 template <bool Reads, class Binder, class T>
 WEFT_INLINE Variable<T> target_image(const Binder &binder, const Remote<T> &target) {
   return {target.element.image(binder)};
+}
+
+template <bool Reads, class Binder, class T>
+WEFT_INLINE Snapshot<T> target_image(const Binder &, const Snapshot<T> &target) {
+  return target;
 }
 
 /// Who else may write some memory while a loop runs.

@@ -1,6 +1,7 @@
 // A collapsed `parallel` nest. Each thread runs a strip along the outermost axis, so a stencil
 // finds some neighbours in registers; each block covers a tile of the two innermost axes, so it
-// finds the others in the first-level cache.
+// finds the others in the first-level cache. If it is the outermost loop that runs through adjacent
+// elements, the axes change roles.
 #ifndef WEFT_GPU_NEST_PROGRAM_HPP
 #define WEFT_GPU_NEST_PROGRAM_HPP
 
@@ -21,6 +22,8 @@ template <class Job> class NestProgram {
   /// Strips and tiles take a thread through its iterations out of order.
   static constexpr bool may_reorder =
       !Job::Reducers::ascending && !Job::owns_memory && !traits.dynamic;
+  static constexpr bool reversed = may_reorder && traits.outermost_is_adjacent;
+  static constexpr std::size_t strip_axis = reversed ? rank - 1 : 0;
   static constexpr int strip = may_reorder ? tuning::copies_of_body(traits, tuning::nest_strip) : 1;
   static constexpr bool holds = has_pointwise<typename Job::Image>;
   static constexpr bool has_fast_strips = strip > 1 || Job::gains_from_fast;
@@ -41,7 +44,7 @@ public:
     const int threads = plan.most_threads() < most_threads ? plan.most_threads() : most_threads;
     plan.set_block({unsigned(threads), 1, 1}, 0, size);
 
-    Point<rank> cells = job_.space.extents();
+    Point<rank> cells = turned(job_.space.extents());
     if (fills_device(size))
       strip_length_ = cells.along[0] < strip ? int(cells.along[0]) : strip;
     fast_ = has_fast_strips && job_.may_run_fast(binder, plan) &&
@@ -65,24 +68,33 @@ public:
   WEFT_GPU_INLINE void run() const {
     const Cohort block = flat_block<Job::owns_memory ? 0 : most_threads>();
     Worker<Job> worker(job_, block);
-    const Point<rank> extents = job_.space.extents();
+    const Point<rank> extents = turned(job_.space.extents());
     WEFT_UNROLL(1)
     for (Index slot = job_.in_turn(blockIdx.x, gridDim.x) * block.size() + block.rank();
          slot < slots_; slot += Index{gridDim.x} * block.size()) {
       const Point<rank> point = start_of(slot);
       if (point.along[x] >= 0 && point.along[x] < extents.along[x] &&
           point.along[y] < extents.along[y])
-        run_strip(worker, point, slot, extents.along[0] - point.along[0]);
+        run_strip(worker, turned(point), slot, extents.along[0] - point.along[0],
+                  std::make_index_sequence<rank>());
     }
     worker.finish();
   }
 
 private:
+  /// From the nest's order of axes to that of the threads, or back.
+  WEFT_HOST_DEVICE WEFT_INLINE static Point<rank> turned(const Point<rank> &point) {
+    Point<rank> result;
+    for (int d = 0; d < rank; ++d)
+      result.along[d] = point.along[reversed ? rank - 1 - d : d];
+    return result;
+  }
+
   /// Takes the best tile that leaves few threads idle; with none, threads simply take consecutive
   /// iterations. A tile starts where the counter is a multiple of its width, if it can, because
   /// that is where rows tend to be aligned.
   void choose_tile(Index width, Index height) {
-    const auto &axis = job_.space.innermost();
+    const auto &axis = job_.space.template axis<rank - 1 - strip_axis>();
     for (const tuning::NestTile tile : tuning::nest_tiles) {
       const Index columns = Index{1} << tile.width_bits;
       const Index rows = Index{1} << tile.height_bits;
@@ -113,22 +125,31 @@ private:
     return point;
   }
 
+  /// The counter of loop `D`, so many iterations further along a strip.
+  template <std::size_t D, class Counter>
+  WEFT_GPU_INLINE Counter further(Counter counter, int steps) const {
+    if constexpr (D == strip_axis)
+      return job_.space.template axis<D>().after(counter, steps);
+    else
+      return counter;
+  }
+
   /// `slot` is the number of the iteration whenever a reducer cares.
-  WEFT_GPU_INLINE void run_strip(Worker<Job> &worker, Point<rank> point, Index slot,
-                                 Index left) const {
+  template <std::size_t... D>
+  WEFT_GPU_INLINE void run_strip(Worker<Job> &worker, Point<rank> point, Index slot, Index left,
+                                 std::index_sequence<D...> /*loops*/) const {
     typename Job::Reducers::Running none;
     const int length = left < strip_length_ ? int(left) : strip_length_;
     if constexpr (has_fast_strips) {
       if (fast_ && (strip == 1 || length == strip)) {
-        job_.space.call(point, [&](auto outermost, auto... inner) WEFT_INLINE_LAMBDA {
-          const auto &axis = job_.space.template axis<0>();
+        job_.space.call(point, [&](auto... counters) WEFT_INLINE_LAMBDA {
           Held<typename Job::Image> held[strip];
           WEFT_UNROLL(strip)
           for (int i = 0; i < strip; ++i)
-            held[i].load(job_.image, axis.after(outermost, i), inner...);
+            held[i].load(job_.image, this->template further<D>(counters, i)...);
           WEFT_UNROLL(strip)
           for (int i = 0; i < strip; ++i) {
-            worker.run(held[i].variant(), slot, none, axis.after(outermost, i), inner...);
+            worker.run(held[i].variant(), slot, none, this->template further<D>(counters, i)...);
             held[i].store();
           }
         });
@@ -136,7 +157,7 @@ private:
       }
     }
     WEFT_UNROLL(1)
-    for (int i = 0; i < (strip == 1 ? 1 : length); ++i, ++point.along[0])
+    for (int i = 0; i < (strip == 1 ? 1 : length); ++i, ++point.along[strip_axis])
       worker.template run_at<Plain>(point, slot, none);
   }
 

@@ -78,7 +78,7 @@ template <class KernelType, class SpaceType, class ReducersType, class ImageType
 
   [[nodiscard]] bool may_run_fast(const DeviceBinder &binder, const LaunchPlan &plan) const {
     return plan.containers_are_on_chip() && has_unit_strides(image) && fits_narrow_indices(image) &&
-           (!has_indexed<Image> || binder.indexed_are_read_only());
+           can_copy_elements(image) && (!has_indexed<Image> || binder.indexed_are_read_only());
   }
 };
 
