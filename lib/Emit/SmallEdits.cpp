@@ -37,6 +37,8 @@ static void addRewrite(Context &C, const Rewrite &R) {
                : Out.replace(R.Where, "weft_rt::constant<" + R.Text + ">()");
   case RewriteKind::MakeConstexpr:
     return Wrap("constexpr ", "");
+  case RewriteKind::AlsoOnDevice:
+    return Out.replace(R.Where, "WEFT_ALSO_ON_DEVICE ");
   case RewriteKind::Mirrored:
     return Wrap("WEFT_MIRRORED(" + R.Text + ", ", ")");
   case RewriteKind::Accessor:
@@ -47,8 +49,6 @@ static void addRewrite(Context &C, const Rewrite &R) {
             R.Text));
   case RewriteKind::PortableFunction:
     return Out.replace(R.Where, "weft_rt::portable::" + R.Text);
-  case RewriteKind::Elementwise:
-    return Wrap("weft_rt::elementwise(", ")");
   case RewriteKind::HostRead:
     return Wrap("weft_rt::reading(", ")");
   case RewriteKind::This:
@@ -58,6 +58,10 @@ static void addRewrite(Context &C, const Rewrite &R) {
   case RewriteKind::DeclaredType:
     return R.Text.empty() ? Wrap("std::remove_reference_t<", ">")
                           : Out.replace(R.Where, "weft_declared_" + R.Text);
+  case RewriteKind::Blank:
+    return Out.replace(R.Where, "weft_rt::Blank<" + R.Text + ">().value");
+  case RewriteKind::StaticScope:
+    return Out.replace(R.Where, "std::remove_cvref_t<" + R.Text + ">::");
   case RewriteKind::ExactArgument:
     return Wrap("", ".partial()");
   case RewriteKind::ExactTerm:

@@ -82,6 +82,8 @@ static std::string membersOf(const ClassAddition &Class) {
   if (Class.Identity)
     Text += fmt::format(" {} weft_key() const {{ return {{}}; }}",
                         spell(*Class.Identity));
+  if (!Class.Derived.empty())
+    Text += fmt::format(" using weft_derived = {};", Class.Derived);
   if (!Class.ListsMembers)
     return Text + " ";
   Text += " [[maybe_unused]] void weft_members([[maybe_unused]] "

@@ -2,6 +2,7 @@
 
 #include "Frontend/DeviceCode.h"
 #include "Frontend/Callees.h"
+#include "Frontend/Interpreter.h"
 #include "Frontend/NameClashes.h"
 #include "Frontend/Queries.h"
 #include "llvm/Support/Path.h"
@@ -11,17 +12,17 @@ using namespace clang;
 namespace weft {
 
 void DeviceCode::addKernel(
-    Kernel &Model, const Annotation &Syntax, ArrayRef<const Expr *> Calls,
+    Kernel &Model, const Annotation &Syntax, const Interpreter &Run,
     const llvm::DenseSet<SourceLocation> &CapturedGlobals) {
   SmallVector<const Stmt *> Code = {Syntax.Body};
-  llvm::append_range(Code, Calls);
+  llvm::append_range(Code, Run.runtimeCalls());
   for (const AxisSyntax &Axis : Syntax.Axes)
     if (Axis.RangeFor)
       Code.push_back(Axis.RangeFor->getLoopVarStmt());
   Model.IsPortable &=
       follow(Checker.examine(Code, Syntax.Statement->getSourceRange(),
                              CapturedGlobals),
-             Syntax.Loc, Model.IsHost);
+             Syntax.Loc, Model.IsHost, Run.needsHostTables());
 }
 
 void DeviceCode::addCallable(const FunctionDecl *Declaration) {
@@ -32,7 +33,7 @@ void DeviceCode::addCallable(const FunctionDecl *Declaration) {
     return;
   CodeFacts Start;
   Start.Calls.push_back({Declaration, Declaration->getLocation()});
-  follow(Start, SourceLocation(), /*IsHost=*/false);
+  follow(Start, SourceLocation(), /*IsHost=*/false, /*NeedsHostTables=*/true);
 }
 
 const CodeFacts &DeviceCode::factsOf(const FunctionDecl *Definition) {
@@ -40,14 +41,9 @@ const CodeFacts &DeviceCode::factsOf(const FunctionDecl *Definition) {
   if (IsNew) {
     Entry->second = Checker.examine(codeOf(Definition),
                                     Definition->getBody()->getSourceRange());
-    // The compiler's own comparisons have no text to edit.
+    // The compiler's own operators have no text to edit.
     if (Definition->isDefaulted() && !isa<CXXConstructorDecl>(Definition))
-      for (const CodeFacts::Edit &Edit : std::exchange(Entry->second.Edits, {}))
-        if (Edit.Kind == RewriteKind::Elementwise)
-          Entry->second.Obstacles.push_back(
-              {Diag::GpuConstruct,
-               locationOf(Definition->getLocation()),
-               {"a defaulted comparison of a std::array member"}});
+      Entry->second.Edits.clear();
     for (const FunctionDecl *Member : memberDestructorsOf(Definition))
       Checker.examineCallee(Entry->second, Member, nullptr,
                             Definition->getLocation());
@@ -83,7 +79,7 @@ bool DeviceCode::isTrusted(const FunctionDecl *Function,
 }
 
 bool DeviceCode::follow(const CodeFacts &Start, SourceLocation KernelLoc,
-                        bool IsHost) {
+                        bool IsHost, bool NeedsHostTables) {
   std::vector<Visit> Visits = {{&Start, nullptr, 0, {}, false}};
   llvm::DenseSet<const FunctionDecl *> Seen;
   bool IsPortable = true;
@@ -93,10 +89,15 @@ bool DeviceCode::follow(const CodeFacts &Start, SourceLocation KernelLoc,
       if (Seen.insert(Call.Definition).second)
         Visits.push_back({&factsOf(Call.Definition), Call.Definition, I,
                           Call.Loc, isTrusted(Call.Definition, Current)});
-    if (!Current.IsTrusted && !Current.Facts->Obstacles.empty()) {
+    std::vector<Diagnostic> Obstacles = Current.Facts->Obstacles;
+    if (!NeedsHostTables)
+      llvm::erase_if(Obstacles, [](const Diagnostic &Obstacle) {
+        return Obstacle.Id == Diag::GpuVirtualBase;
+      });
+    if (!Current.IsTrusted && !Obstacles.empty()) {
       IsPortable = false;
       if (!IsHost)
-        reportObstacles(Visits, I, KernelLoc);
+        reportObstacles(Obstacles, Visits, I, KernelLoc);
     }
   }
   if (IsHost || !IsPortable)
@@ -119,7 +120,8 @@ bool DeviceCode::follow(const CodeFacts &Start, SourceLocation KernelLoc,
   return true;
 }
 
-void DeviceCode::reportObstacles(ArrayRef<Visit> Visits, size_t Index,
+void DeviceCode::reportObstacles(ArrayRef<Diagnostic> Obstacles,
+                                 ArrayRef<Visit> Visits, size_t Index,
                                  SourceLocation KernelLoc) {
   std::vector<std::string> Chain;
   SourceLocation FirstCall;
@@ -138,7 +140,7 @@ void DeviceCode::reportObstacles(ArrayRef<Visit> Visits, size_t Index,
 
   // One statement, such as `std::cout << x << y`, gets one report.
   unsigned LastLine = 0;
-  for (const Diagnostic &Obstacle : Visits[Index].Facts->Obstacles) {
+  for (const Diagnostic &Obstacle : Obstacles) {
     const unsigned Line =
         U.Sources.getExpansionLineNumber(sourceLocationOf(Obstacle.Loc));
     if (std::exchange(LastLine, Line) != Line)
@@ -174,7 +176,9 @@ std::string DeviceCode::mirrorOf(const VarDecl *Constant) {
 
 void DeviceCode::adapt(const CodeFacts &Code) {
   for (const CodeFacts::Edit &Edit : Code.Edits) {
-    Span Where = U.span(Edit.Where);
+    Span Where = Edit.Kind == RewriteKind::AlsoOnDevice
+                     ? U.before(Edit.Where.getBegin())
+                     : U.span(Edit.Where);
     // The replacement means the same, so it can go into the macro's definition.
     const SourceRange Spelt(U.Sources.getSpellingLoc(Edit.Where.getBegin()),
                             U.Sources.getSpellingLoc(Edit.Where.getEnd()));
@@ -183,8 +187,7 @@ void DeviceCode::adapt(const CodeFacts &Code) {
       Where = U.span(Spelt);
     if (!Where)
       U.requireSpan(Edit.Where,
-                    Edit.Kind == RewriteKind::PortableFunction ||
-                            Edit.Kind == RewriteKind::Elementwise
+                    Edit.Kind == RewriteKind::PortableFunction
                         ? "a GPU needs another version of this function"
                         : "a GPU needs a copy of this constant");
     U.rewrite(Edit.Kind, Where,

@@ -9,6 +9,8 @@
 
 namespace weft {
 
+class Interpreter;
+
 /// Follows the call graph from kernels and callable functions. It reports what
 /// a GPU cannot run and, for a GPU, marks and adapts the rest.
 class DeviceCode {
@@ -16,9 +18,8 @@ public:
   DeviceCode(Unit &U, const PreprocessorRecord &Macros)
       : U(U), Macros(Macros), Checker(U) {}
 
-  /// \p Calls are the expressions that the runtime evaluates for its reducers.
   void addKernel(Kernel &Model, const Annotation &Syntax,
-                 llvm::ArrayRef<const clang::Expr *> Calls,
+                 const Interpreter &Run,
                  const llvm::DenseSet<clang::SourceLocation> &CapturedGlobals);
   void addCallable(const clang::FunctionDecl *Declaration);
 
@@ -50,11 +51,12 @@ private:
 
   /// Returns whether a GPU can run it all.
   bool follow(const CodeFacts &Start, clang::SourceLocation KernelLoc,
-              bool IsHost);
+              bool IsHost, bool NeedsHostTables);
   const CodeFacts &factsOf(const clang::FunctionDecl *Definition);
   bool isTrusted(const clang::FunctionDecl *Function,
                  const Visit &Caller) const;
-  void reportObstacles(llvm::ArrayRef<Visit> Visits, size_t Index,
+  void reportObstacles(llvm::ArrayRef<Diagnostic> Obstacles,
+                       llvm::ArrayRef<Visit> Visits, size_t Index,
                        clang::SourceLocation KernelLoc);
   void adapt(const CodeFacts &Facts);
   void mark(const clang::FunctionDecl *Function);

@@ -1,6 +1,7 @@
 //===- FreeNames.cpp - What moved code names outside itself ---------------===//
 
 #include "Frontend/FreeNames.h"
+#include "Frontend/ConstantTables.h"
 #include "Frontend/NameClashes.h"
 #include "Frontend/Queries.h"
 
@@ -205,9 +206,9 @@ void FreeNames::addVariable(const DeclRefExpr *E) {
   if (!isa<VarDecl, BindingDecl>(D) || E->isNonOdrUse() == NOUR_Unevaluated ||
       isInside(D) || !D->getIdentifier())
     return;
-  if (IsGlobal &&
-      (!TakesGlobals || IsPattern || isCompileTimeConstant(D) ||
-       originOf(D) != Origin::User || D->getType()->isIncompleteType()))
+  if (IsGlobal && (!TakesGlobals || IsPattern || isCompileTimeConstant(D) ||
+                   isConstantPointer(Variable) || originOf(D) != Origin::User ||
+                   D->getType()->isIncompleteType()))
     return;
   // Instantiations know the members of a pack only by their common name.
   if (IsPattern && D->isParameterPack() &&

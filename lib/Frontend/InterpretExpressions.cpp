@@ -249,6 +249,8 @@ PlaceSet Interpreter::evaluateMember(const MemberExpr *E) {
 
 PlaceSet Interpreter::evaluateCast(const CastExpr *E) {
   PlaceSet Operand = evaluate(E->getSubExpr());
+  if (castsToVirtualBase(E))
+    recordVirtualUpcast(E, Operand);
   switch (E->getCastKind()) {
   case CK_LValueToRValue:
   case CK_LValueToRValueBitCast:

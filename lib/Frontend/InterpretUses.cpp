@@ -1,5 +1,6 @@
 //===- InterpretUses.cpp - What a kernel does with its captures -----------===//
 
+#include "Frontend/DerivedArguments.h"
 #include "Frontend/Interpreter.h"
 #include "Frontend/Queries.h"
 
@@ -63,13 +64,16 @@ void Interpreter::recordUse(Place *Target, Mode How, SourceLocation Loc) {
   Place *Elements = Target->enteredBy({Step::Pointer, Step::Handle});
   const bool IsIndirect = Target->enteredBy({Step::Reference, Step::Container});
   if (const Place *Hidden = opaqueLibraryObject(Target);
-      Hidden && (Elements || IsIndirect))
+      Hidden && (Elements || IsIndirect) && holdsAddress(Hidden->Type))
     report(Diag::UnreachableStorage, Loc,
            {Hidden->describe(), U.nameOf(Hidden->Type)});
   if (isStdClass(Target->Owner->Root->Type, "vector") &&
       elementTypeOf(Target->Owner->Root->Type)->isBooleanType())
     report(Diag::UnreachableStorage, Loc,
            {Target->Owner->Name, "std::vector<bool>"});
+
+  // Whatever copies it, or cannot be seen into, may use its bases.
+  NeedsHostTables |= holdsVirtualBase(Target->Type);
 
   if (Elements) {
     Use &Handle = useOf(Elements->Parent);
@@ -89,25 +93,24 @@ void Interpreter::recordUse(Place *Target, Mode How, SourceLocation Loc) {
   }
 }
 
-/// The `D` of a base class `Base<D>` or `Base<D, N, ...>`, as the runtime finds
-/// it; null if there is none.
-static const CXXRecordDecl *derivedArgumentOf(const CXXRecordDecl *Base) {
-  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Base);
-  if (!Instance)
-    return nullptr;
-  const CXXRecordDecl *Found = nullptr;
-  for (auto [Index, Argument] :
-       llvm::enumerate(Instance->getTemplateArgs().asArray())) {
-    if (Argument.getKind() != TemplateArgument::Type) {
-      if (Index != 1 || Argument.getKind() != TemplateArgument::Integral)
-        return nullptr;
-      continue;
-    }
-    const CXXRecordDecl *Class = Argument.getAsType()->getAsCXXRecordDecl();
-    if (!Found && Class && Class->hasDefinition() && Class->isDerivedFrom(Base))
-      Found = Class;
-  }
-  return Found;
+void Interpreter::recordVirtualUpcast(const CastExpr *Cast,
+                                      const PlaceSet &Operand) {
+  // The host finds the members that are captured one by one.
+  if (!Top->Callee && isa<CXXThisExpr>(strip(Cast)) &&
+      !Model.Outside.find(SelfName))
+    return;
+  NeedsHostTables |=
+      llvm::any_of(Operand, [](const Place *P) { return P->isOutside(); });
+}
+
+/// True if \p Derived has no data but that of \p Base.
+static bool addsNoData(const CXXRecordDecl *Derived,
+                       const CXXRecordDecl *Base) {
+  return declaresSameEntity(Derived, Base) ||
+         (Derived->field_empty() && Derived->getNumBases() == 1 &&
+          Derived->isPolymorphic() == Base->isPolymorphic() &&
+          addsNoData(Derived->bases_begin()->getType()->getAsCXXRecordDecl(),
+                     Base));
 }
 
 /// A reference to a base class shows only a part of its object.
@@ -123,13 +126,15 @@ void Interpreter::recordDowncast(Place *Base, QualType Derived,
       Base->enteredBy({Step::Pointer, Step::Handle}))
     return;
   useOf(Base).IsDowncast = true;
-  if (const CXXRecordDecl *Whole = derivedArgumentOf(Known);
-      Whole && Holds(Whole))
-    Base->Type = U.AST.getCanonicalTagType(Whole);
-  else
+  if (const DerivedArgument Whole = derivedArgumentOf(Known);
+      Whole.Class && Holds(Whole.Class)) {
+    Base->Type = U.AST.getCanonicalTagType(Whole.Class);
+    Base->DeclaredBase = Known;
+  } else if (!addsNoData(Wanted, Known)) {
     report(Diag::GpuDowncast, Loc,
            {Base->describe(), U.nameOf(Base->Type),
             U.nameOf(Derived.getUnqualifiedType())});
+  }
 }
 
 } // namespace weft

@@ -38,6 +38,10 @@ public:
     return RuntimeCalls.getArrayRef();
   }
 
+  /// True if the kernel may look up a virtual base of an object that the host
+  /// made, whose tables a GPU cannot read.
+  bool needsHostTables() const { return NeedsHostTables; }
+
   /// Each expression that names a field, with the places that it may stand for.
   using FieldMentions = llvm::DenseMap<const clang::Expr *, PlaceSet>;
   FieldMentions mentionsOf(const clang::FieldDecl *Field) const {
@@ -170,6 +174,8 @@ private:
   void recordUse(Place *Target, Mode How, clang::SourceLocation Loc);
   void recordDowncast(Place *Base, clang::QualType Derived,
                       clang::SourceLocation Loc);
+  void recordVirtualUpcast(const clang::CastExpr *Cast,
+                           const PlaceSet &Operand);
 
   // InterpretAccesses.cpp
   Object &objectFor(const void *Key, clang::QualType Type,
@@ -227,6 +233,7 @@ private:
   llvm::SetVector<const clang::Expr *> RuntimeCalls;
   /// The reducer behind each bit of a Taint but the first.
   llvm::SmallSetVector<const Reducer *, 4> TaintSources;
+  bool NeedsHostTables = false;
 
   // The state of a pass.
   Frame *Top = nullptr;

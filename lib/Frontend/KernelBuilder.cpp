@@ -163,8 +163,7 @@ private:
     Interpreter Run(U, Shared.Trees, Model, Root);
     Run.run();
     describeTeamFacts(U, Shared.Trees, Model, Root, Index == 0);
-    Shared.Device.addKernel(Model, Root.Syntax, Run.runtimeCalls(),
-                            NamedByHost);
+    Shared.Device.addKernel(Model, Root.Syntax, Run, NamedByHost);
 
     const bool MakeWalkable =
         U.Model.For.hasTwoMemories() && !Model.IsHost && Model.IsPortable;

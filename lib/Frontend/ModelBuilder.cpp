@@ -2,6 +2,7 @@
 
 #include "Frontend/ModelBuilder.h"
 #include "Frontend/Atomics.h"
+#include "Frontend/ConstantContexts.h"
 #include "Frontend/HostReads.h"
 #include "Frontend/KernelBuilder.h"
 #include "Frontend/LoopForm.h"
@@ -172,6 +173,7 @@ void buildModel(Unit &U, const AttributeWatcher &Attributes,
     markHostReads(U, HostFunctions);
     Keys.finish();
   }
+  keepExpressionsConstant(U, Found.Functions);
   if (U.Model.For.isGpu())
     Device.markSharedTemplates(Found.Functions);
   Macros.markSkippedAnnotations(U);

@@ -79,6 +79,8 @@ struct Place {
   PlaceSet Sources;
   /// Outside: what the kernel does with it.
   std::optional<Use> Used;
+  /// The `Base<Derived>` that it was, before a cast made Type the `Derived`.
+  const clang::CXXRecordDecl *DeclaredBase = nullptr;
   Variable *Model = nullptr;
 
   bool isOutside() const { return Owner->What == Object::Kind::Outside; }

@@ -2,6 +2,7 @@
 
 #include "Frontend/Portability.h"
 #include "Frontend/Callees.h"
+#include "Frontend/ConstantTables.h"
 #include "Frontend/Queries.h"
 #include "Frontend/Sites.h"
 #include "Frontend/StandardLibrary.h"
@@ -30,11 +31,6 @@ std::optional<Diagnostic> obstacleIn(const Stmt *S) {
     return Found(Diag::GpuConstruct, "'delete'");
   if (isa<CXXTypeidExpr, CXXDynamicCastExpr>(S))
     return Found(Diag::GpuConstruct, "run-time type information");
-  if (const auto *Cast = dyn_cast<CastExpr>(S);
-      Cast && llvm::any_of(Cast->path(), [](const CXXBaseSpecifier *Base) {
-        return Base->isVirtual();
-      }))
-    return Found(Diag::GpuConstruct, "a virtual base class");
   if (isa<AsmStmt>(S))
     return Found(Diag::GpuConstruct, "inline assembly");
   if (isa<AtomicExpr>(S))
@@ -106,6 +102,13 @@ bool isComplexArithmetic(const FunctionDecl *Function) {
           }));
 }
 
+/// The runtime overloads these; see weft/core/portable_array.hpp.
+bool comparesArrays(const FunctionDecl *Function) {
+  return CXXOperatorCallExpr::isComparisonOp(
+             Function->getOverloadedOperator()) &&
+         isStdClass(Function->getParamDecl(0)->getType(), "array");
+}
+
 /// nvcc drops `std::advance` in silence, for its `__builtin_constant_p`. These
 /// have portable versions; whatever else uses it is refused.
 bool advancesIterators(const FunctionDecl *Function) {
@@ -114,29 +117,6 @@ bool advancesIterators(const FunctionDecl *Function) {
                              "upper_bound", "binary_search", "equal_range",
                              "partition_point"},
                             identifierOf(Function));
-}
-
-bool isConstant(const VarDecl *Global) {
-  return Global->isConstexpr() ||
-         Global->getType().getNonReferenceType().isConstant(
-             Global->getASTContext());
-}
-
-/// True if `constexpr` can be added to the declaration of \p Global.
-bool canBeConstexpr(const VarDecl *Global) {
-  const ASTContext &AST = Global->getASTContext();
-  if (Global->getFirstDecl() != Global->getMostRecentDecl() ||
-      originOf(Global) != Origin::User || Global->getBeginLoc().isMacroID())
-    return false;
-  return llvm::all_of(
-      Global->getLexicalDeclContext()->decls(), [&](const Decl *D) {
-        const auto *Sibling = dyn_cast<VarDecl>(D);
-        return !Sibling || Sibling->getBeginLoc() != Global->getBeginLoc() ||
-               (isConstant(Sibling) && Sibling->hasInit() &&
-                !Sibling->getInit()->isValueDependent() &&
-                Sibling->getType()->isLiteralType(AST) &&
-                Sibling->getInit()->isCXX11ConstantExpr(AST));
-      });
 }
 
 /// True if the end of the file can reach \p Global and copy its bytes.
@@ -153,18 +133,21 @@ bool canBeMirrored(const VarDecl *Global) {
          Type.isTriviallyCopyableType(Global->getASTContext());
 }
 
-/// True if \p S loads a number that nvcc knows when it compiles.
-bool loadsKnownNumber(const Stmt *S) {
+/// The constant that \p S loads, if it is a number or an address that nvcc can
+/// know when it compiles.
+const VarDecl *knownScalarLoadedBy(const Stmt *S) {
   const auto *Load = dyn_cast<ImplicitCastExpr>(S);
   if (!Load || Load->getCastKind() != CK_LValueToRValue)
-    return false;
-  const auto *Global = dyn_cast_or_null<VarDecl>(namedVariable(Load));
-  if (!Global || !Global->getType()->isScalarType() || !isConstant(Global))
-    return false;
-  const Expr *Init = Global->getAnyInitializer();
-  return isCompileTimeConstant(Global) ||
-         (Init && Global->getType()->isArithmeticType() &&
-          Init->isCXX11ConstantExpr(Global->getASTContext()));
+    return nullptr;
+  const auto *Named = dyn_cast_or_null<VarDecl>(namedVariable(Load));
+  if (!Named || !Named->getType()->isScalarType() || !isConstant(Named))
+    return nullptr;
+  const Expr *Init = Named->getAnyInitializer();
+  const bool IsKnown = isCompileTimeConstant(Named) ||
+                       isConstantPointer(Named) ||
+                       (Init && Named->getType()->isArithmeticType() &&
+                        Init->isCXX11ConstantExpr(Named->getASTContext()));
+  return IsKnown ? Named : nullptr;
 }
 
 } // namespace
@@ -175,13 +158,25 @@ PortabilityChecker::examine(ArrayRef<const Stmt *> Code, SourceRange Extent,
   CodeFacts Facts;
   // The names of functions that have been examined with their call.
   llvm::DenseSet<const Stmt *> Called;
+  auto IsOwn = [&](const VarDecl *Global) {
+    return Global->isStaticLocal() &&
+           U.Sources.isPointWithin(Global->getLocation(), Extent.getBegin(),
+                                   Extent.getEnd());
+  };
   auto Visit = [&](const Stmt *S) {
-    if (loadsKnownNumber(S))
+    if (const VarDecl *Known = knownScalarLoadedBy(S)) {
+      if (!Known->isConstexpr() && isConstantPointer(Known))
+        Facts.Edits.push_back(
+            {RewriteKind::MakeConstexpr, Known->getInnerLocStart()});
+      examineTargets(Facts, Known, S->getBeginLoc(), IsOwn);
       return false;
+    }
     if (std::optional<Diagnostic> Obstacle = obstacleIn(S)) {
       Facts.Obstacles.push_back(std::move(*Obstacle));
       return false;
     }
+    if (castsToVirtualBase(S))
+      refuse(Facts, Diag::GpuVirtualBase, S->getBeginLoc());
     if (isa<LambdaExpr>(S))
       Facts.Lambdas.push_back(S->getBeginLoc());
     const auto *E = dyn_cast<Expr>(S);
@@ -197,17 +192,16 @@ PortabilityChecker::examine(ArrayRef<const Stmt *> Code, SourceRange Extent,
 
     const auto *Member = dyn_cast<MemberExpr>(S);
     const auto *Name = dyn_cast<DeclRefExpr>(S);
-    const auto *Global =
+    const auto *Named =
         dyn_cast_or_null<VarDecl>(Member ? Member->getMemberDecl()
                                   : Name ? Name->getDecl()
                                          : nullptr);
-    if (Global && Global->hasGlobalStorage() &&
-        !Captured.contains(S->getBeginLoc()))
-      examineGlobal(Facts, Global, E,
-                    Global->isStaticLocal() &&
-                        U.Sources.isPointWithin(Global->getLocation(),
-                                                Extent.getBegin(),
-                                                Extent.getEnd()));
+    if (!Named || Captured.contains(S->getBeginLoc()))
+      return true;
+    if (Named->hasGlobalStorage())
+      examineGlobal(Facts, Named, E, IsOwn(Named));
+    if (Named->isConstexpr() || Named->hasGlobalStorage())
+      examineTargets(Facts, Named, Loc, IsOwn);
     return true;
   };
   for (const Stmt *Part : Code)
@@ -253,6 +247,26 @@ void PortabilityChecker::examineGlobal(CodeFacts &Facts, const VarDecl *Global,
   }
 }
 
+void PortabilityChecker::examineTargets(
+    CodeFacts &Facts, const VarDecl *Constant, SourceLocation Loc,
+    llvm::function_ref<bool(const VarDecl *)> IsOwn) {
+  // A reference is another name for its target, and is copied like it.
+  if (Constant->getType()->isReferenceType())
+    return;
+  for (const VarDecl *Target : targetsOf(Constant)) {
+    if (!isConstant(Target))
+      refuse(
+          Facts, Diag::MutableGlobal, Loc,
+          {displayName(Target), Target->isStaticLocal() ? "static" : "global"});
+    else if (canBeMarkedForDevice(Target))
+      Facts.Edits.push_back(
+          {RewriteKind::AlsoOnDevice, Target->getInnerLocStart()});
+    else if (U.Model.For.Kind == Backend::Cuda && !IsOwn(Target))
+      refuse(Facts, Diag::ConstantBehindPointer, Loc,
+             {displayName(Target), displayName(Constant)});
+  }
+}
+
 void PortabilityChecker::examineCallee(CodeFacts &Facts,
                                        const FunctionDecl *Callee,
                                        const Stmt *Site, SourceLocation Loc) {
@@ -295,11 +309,6 @@ void PortabilityChecker::examineCallee(CodeFacts &Facts,
   }
   if (Call)
     preferInlineMath(U, Call);
-  if (const Operation Op = operationOf(Site);
-      Op.Right && CXXOperatorCallExpr::isComparisonOp(Op.Kind) &&
-      isStdClass(Op.Left->getType(), "array"))
-    return Facts.Edits.push_back(
-        {RewriteKind::Elementwise, Op.Left->getSourceRange()});
   if (isComplexArithmetic(Callee))
     return refuse(Facts, Diag::GpuStdComplex, Loc);
 
@@ -314,7 +323,8 @@ PortabilityChecker::Verdict
 PortabilityChecker::judgeLibrary(const FunctionDecl *Function) {
   if (originOf(Function) != Origin::Standard || Function->isTrivial() ||
       Function->isConsteval() ||
-      standardSupport(Function) == StandardSupport::Allowed)
+      standardSupport(Function) == StandardSupport::Allowed ||
+      comparesArrays(Function))
     return Verdict::Usable;
   const StringRef Name = identifierOf(Function);
   const auto *Method = dyn_cast<CXXMethodDecl>(Function);
@@ -353,6 +363,8 @@ PortabilityChecker::judgeLibrary(const FunctionDecl *Function) {
       if (const std::optional<Diagnostic> Obstacle = obstacleIn(S))
         Note(Obstacle->Id == Diag::GpuAllocation ? Verdict::Allocates
                                                  : Verdict::Unavailable);
+      if (castsToVirtualBase(S))
+        Note(Verdict::Unavailable);
       for (const FunctionDecl *Callee : functionsUsedBy(S))
         Note(judgeLibrary(Callee));
       return true;

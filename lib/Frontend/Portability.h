@@ -50,6 +50,10 @@ private:
   Verdict judgeLibrary(const clang::FunctionDecl *Function);
   void examineGlobal(CodeFacts &Facts, const clang::VarDecl *Global,
                      const clang::Expr *Mention, bool IsOwn);
+  /// Adds the variables that \p Constant points to.
+  void examineTargets(CodeFacts &Facts, const clang::VarDecl *Constant,
+                      clang::SourceLocation Loc,
+                      llvm::function_ref<bool(const clang::VarDecl *)> IsOwn);
 
   Unit &U;
   llvm::DenseMap<const clang::FunctionDecl *, Verdict> Verdicts;

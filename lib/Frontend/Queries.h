@@ -35,6 +35,9 @@ unsigned rankOf(clang::QualType Type);
 bool isColumnMajorOnGpu(clang::QualType Type);
 /// True if its bytes may hold a pointer, reference or handle.
 bool holdsAddress(clang::QualType Type);
+/// True if it, or an object within it, has a virtual base class.
+bool holdsVirtualBase(clang::QualType Type);
+bool castsToVirtualBase(const clang::Stmt *S);
 
 /// The function as written: the template that \p Function is an instance of.
 const clang::FunctionDecl *patternOf(const clang::FunctionDecl *Function);

@@ -83,4 +83,24 @@ bool holdsAddress(QualType Type) {
          });
 }
 
+bool holdsVirtualBase(QualType Type) {
+  const CXXRecordDecl *Class =
+      Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  Class = Class ? Class->getDefinition() : nullptr;
+  return Class && (llvm::any_of(Class->fields(),
+                                [](const FieldDecl *F) {
+                                  return holdsVirtualBase(F->getType());
+                                }) ||
+                   llvm::any_of(Class->bases(), [](const CXXBaseSpecifier &B) {
+                     return B.isVirtual() || holdsVirtualBase(B.getType());
+                   }));
+}
+
+bool castsToVirtualBase(const Stmt *S) {
+  const auto *Cast = dyn_cast<CastExpr>(S);
+  return Cast && llvm::any_of(Cast->path(), [](const CXXBaseSpecifier *Base) {
+           return Base->isVirtual();
+         });
+}
+
 } // namespace weft

@@ -1,6 +1,7 @@
 //===- UserTypes.cpp - Changes to the user's classes and lambdas ----------===//
 
 #include "Frontend/UserTypes.h"
+#include "Frontend/DerivedArguments.h"
 #include "Frontend/FreeNames.h"
 #include "Frontend/Queries.h"
 #include "clang/AST/ASTLambda.h"
@@ -30,6 +31,8 @@ void UserTypes::collect(const Place &From, const std::string &Path,
     if (MakeWalkable && (From.Used->Reads || From.Used->Writes))
       makeWalkable(From.Type, /*IsDeep=*/true);
   }
+  if (MakeWalkable && From.DeclaredBase)
+    nameDerived(From.DeclaredBase);
   for (const Place *Part : From.Children) {
     if (!hasUses(*Part))
       continue;
@@ -119,6 +122,17 @@ void UserTypes::listMembers(const CXXRecordDecl *Class) {
     if (Field->getIdentifier() && !Field->isBitField())
       Addition->Members.push_back(
           {Field->getNameAsString(), Field->getType()->isReferenceType()});
+}
+
+void UserTypes::nameDerived(const CXXRecordDecl *Base) {
+  const StringRef Parameter = derivedArgumentOf(Base).Parameter;
+  ClassAddition *Addition = Parameter.empty() ? nullptr : additionTo(Base);
+  if (!Addition)
+    return;
+  if (!Addition->Derived.empty() && Addition->Derived != Parameter)
+    U.report(Diag::InstantiationsDiffer, Base->getLocation(),
+             {"the parameter that names the derived class"});
+  Addition->Derived = Parameter;
 }
 
 Closure *UserTypes::closureOf(const CXXRecordDecl *Lambda) {

@@ -37,6 +37,8 @@ private:
   /// With \p IsDeep, also all that the type holds.
   void makeWalkable(clang::QualType Type, bool IsDeep);
   void listMembers(const clang::CXXRecordDecl *Class);
+  /// Tells the runtime the `Derived` of a `Base<..., Derived, ...>`.
+  void nameDerived(const clang::CXXRecordDecl *Base);
   void describeCaptures(Closure &Model,
                         const Forms<const clang::LambdaExpr *> &Lambda);
 

@@ -188,6 +188,8 @@ struct ClassAddition {
   /// Just before the closing brace.
   Span Where;
   std::optional<Key> Identity;
+  /// The template parameter that names the class which derives from this one.
+  std::string Derived;
 
   struct Member {
     std::string Name;

@@ -46,14 +46,14 @@ enum class RewriteKind {
   Constant,
   /// The `const` of a table that must become `constexpr`.
   MakeConstexpr,
+  /// Before the declaration of a table that a constant points to.
+  AlsoOnDevice,
   /// A constant that is initialised at run time; Text names its mirror.
   Mirrored,
   /// The end of a class: a public way to its private constant, Text.
   Accessor,
   /// The name of a standard function, Text, that is wrong on a GPU.
   PortableFunction,
-  /// The left operand of a comparison of `std::array`s.
-  Elementwise,
   /// An Array of which host code only reads an element.
   HostRead,
   /// `this`, in code that moves into a local struct.
@@ -63,6 +63,10 @@ enum class RewriteKind {
   /// `decltype(x)`, where x may become a reference. Text is x if it is
   /// captured.
   DeclaredType,
+  /// A variable of the type in Text, of which a constant expression needs no
+  /// more than that; and the same with the dot before a static member.
+  Blank,
+  StaticScope,
   /// A reproducible sum that is passed to a function, and a term in there.
   ExactArgument,
   ExactTerm,

@@ -41,3 +41,25 @@ void f(weft::Array<int> a, const Table &table, int (*pointer)(int), std::complex
   [[weft::parallel, weft::host]]
   for (int i = 0; i < 4; ++i) a[i] = unseen(outer()) + *std::make_unique<int>(text[i]);
 }
+
+int buffer[4];
+constexpr int *cursor = buffer;
+
+struct Triangle {
+  static constexpr int corners[3] = {0, 1, 2};
+};
+constexpr const int *nodes = Triangle::corners;
+
+struct Fluid {
+  int density;
+};
+struct Water : virtual Fluid {};
+
+void g(weft::Array<int> a, const Water &water) {
+  [[weft::parallel]]
+  for (int i = 0; i < 3; ++i) {
+    a[i] = cursor[i]; // expected-error {{a GPU cannot reach the mutable global 'buffer'}}
+    a[i] += nodes[i]; // expected-error {{cannot reach 'Triangle::corners' through the constant 'nodes'}}
+    a[i] += water.density; // expected-error {{cannot find the virtual base class of an object from the host}}
+  }
+}

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
+#include <span>
 #include <weft/weft.hpp>
 
 constexpr int primes[] = {2, 3, 5, 7, 11, 13};
@@ -26,6 +27,18 @@ template <int N> struct Powers {
   static constexpr int of[3] = {1, N, N *N};
 };
 
+struct Rule {
+  int count;
+  const double *nodes;
+};
+constexpr double two_nodes[] = {-0.5, 0.5};
+const double three_nodes[] = {-0.75, 0, 0.75};
+constexpr Rule rules[] = {{2, two_nodes}, {3, three_nodes}};
+constexpr const Rule *finest = &rules[1];
+constexpr std::span<const int> odd_primes(primes + 1, 5);
+const char *const bases = "ACGT";
+
+double nodeOf(int i) { return rules[i % 2].nodes[i % rules[i % 2].count] + bases[i % 4]; }
 int daysIn(int month) {
   static constexpr int days[12] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
   return days[month];
@@ -50,5 +63,13 @@ int main() {
     real += (stencil[i % 2][i % 3] + entryFor(i).weight * entryFor(i + 1).key) * i;
   }
   std::printf("integer_tables %lld\nreal_tables %.10g\n", whole, real);
+
+  constexpr const double *coarsest = two_nodes;
+  double pointed = 0;
+  [[weft::parallel, weft::sum(pointed)]]
+  for (int i = 0; i < 100; ++i)
+    pointed +=
+        i * (nodeOf(i) + finest->nodes[i % 3] + coarsest[i % 2] + odd_primes[i % 5] + bases[i % 3]);
+  std::printf("through_pointers %.10g %g\n", pointed, nodeOf(3));
   std::printf("on_the_host %d %d\n", daysIn(1), primeSum());
 }

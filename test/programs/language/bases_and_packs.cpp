@@ -51,6 +51,16 @@ template <class Derived, int Steps> struct Solver {
   }
 };
 
+template <int Dimensions, class Flux> struct Scheme {
+  int total() const {
+    int sum = 0;
+    [[weft::parallel, weft::sum(sum)]]
+    for (int i = 0; i < Dimensions; ++i)
+      sum += static_cast<const Flux *>(this)->flux(i);
+    return sum;
+  }
+};
+
 // NOLINTEND(bugprone-crtp-constructor-accessibility)
 
 struct Named {
@@ -63,6 +73,46 @@ struct Heat : Named, Solver<Heat, 4> {
   int offset = 7;
   int source(int i) const { return weights[i] + offset; }
 };
+
+struct Advection : Scheme<3, Advection> {
+  Array<int> speeds{3};
+  int flux(int i) const { return speeds[i] + 1; }
+};
+
+struct Fluid {
+  int density = 2;
+};
+
+struct Viscous : virtual Fluid {
+  int drag(int speed) const { return density * speed; }
+};
+
+struct Buoyant : virtual Fluid {
+  int lift() const {
+    int sum = 0;
+    [[weft::parallel, weft::sum(sum)]]
+    for (int i = 0; i < 4; ++i) {
+      Viscous local;
+      local.density += i;
+      sum += local.drag(density);
+    }
+    return sum;
+  }
+};
+
+struct Air : Viscous, Buoyant {};
+
+struct Bubble : Fluid {
+  int weight() const { return 3 * density; }
+};
+
+int weigh(const Fluid &bubble) {
+  int sum = 0;
+  [[weft::parallel, weft::sum(sum)]]
+  for (int i = 0; i < 4; ++i)
+    sum += static_cast<const Bubble &>(bubble).weight();
+  return sum;
+}
 
 int add_all(auto... terms) {
   int total = 0;
@@ -89,6 +139,10 @@ int main() {
   heat.weights[2] = 10;
   const int total = heat.run();
   std::printf("%d %d\n", total, heat.history[2]);
+
+  Advection advection;
+  advection.speeds[1] = 20;
+  std::printf("%d %d %d\n", advection.total(), Air().lift(), weigh(Bubble()));
 
   std::printf("%d\n", add_all([](int i) { return i; }, [w = heat.weights](int i) { return w[i]; }));
 

@@ -73,4 +73,17 @@ int main() {
     view[i % view.size()] += i;
   }
   std::printf("containers %d %d %d\n", held[0], held[4], viewed[3]);
+
+  // The kernel also stores into the rest of these two.
+  std::vector<int> offsets(n + 1);
+  int last[3] = {};
+  [[weft::parallel, weft::scan(offsets[n]), weft::sum(last[0])]]
+  for (int i = 0; i < n; ++i) {
+    offsets[i] = offsets[n];
+    offsets[n] += i % 4;
+    last[0] += 2;
+    if (i == n - 1)
+      last[2] = i;
+  }
+  std::printf("neighbours %d %d %d %d\n", offsets[n - 1], offsets[n], last[0], last[2]);
 }

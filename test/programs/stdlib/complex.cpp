@@ -1,6 +1,9 @@
 // Every operation of weft::Complex gives the same value in a kernel as on the host.
 #include "results.hpp"
 
+#include <complex>
+#include <vector>
+
 template <class Z> struct Functions {
   void operator()(Z z, Z w, Results &out) const {
     const auto x = w.real();
@@ -25,4 +28,13 @@ int main() {
   using Float = weft::Complex<float>;
   report("double", {Double(0.5, -1.25), Double(-3, 0), Double(2, 40)}, Functions<Double>{});
   report("float", {Float(0.5F, -1.25F), Float(-1.5F, 0.25F)}, Functions<Float>{});
+
+  std::vector<std::complex<double>> signal{{1, 2}, {3, -1}};
+  weft::Array<std::complex<double>> filter(signal);
+  [[weft::parallel]]
+  for (int i = 0; i < 2; ++i) {
+    signal[i] = Double(signal[i]) * Double(filter[i]);
+    filter[i].imag(signal[i].real());
+  }
+  std::printf("converted %g %g\n", signal[0].imag(), filter[1].imag());
 }

@@ -8,12 +8,19 @@
 #include <tuple>
 #include <utility>
 
+template <class T> struct Cell {
+  std::array<T, 3> at;
+  auto operator<=>(const Cell &) const = default;
+};
+
 template <class T> struct Arrays {
   void operator()(T x, T y, Results &out) const {
     std::array<T, 3> a{1, x, y}, b{1, y, x};
     out.add(a == b, a != b, a<b, a <= b, a> b, a >= b, (a <=> b) < 0);
     const std::array<std::array<T, 3>, 2> rows{a, b}, same{a, a};
     out.add(rows == same, rows < same);
+    out.add(Cell<T>{a} == Cell<T>{b}, Cell<T>{a} < Cell<T>{b}, std::min(a, b)[1]);
+    out.add(std::pair(a, 1) == std::pair(b, 1));
     a.swap(b);
     out.add(a[1], a.front(), a.back(), std::get<1>(b), *a.crbegin(), a.size());
     b.fill(x);

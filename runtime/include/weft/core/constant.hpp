@@ -13,6 +13,9 @@ template <class T> struct Box {
   T value;
 };
 
+/// `Blank<T>().value` stands for a variable in a constant expression that needs only its type.
+template <class T> using Blank = Box<std::remove_cvref_t<T>>;
+
 template <class T> inline constexpr std::size_t leaf_count = 1;
 template <class T, std::size_t N> inline constexpr std::size_t leaf_count<T[N]> = N * leaf_count<T>;
 
@@ -81,5 +84,12 @@ template <auto &X> WEFT_INLINE constexpr const auto &constant() {
 void untranslated_kernel();
 
 } // namespace weft::detail
+
+// Marks a table that a constant points to. Clang gives the device such a table by itself.
+#if defined(__NVCC__) && defined(WEFT_DEVICE_PASS)
+#define WEFT_ALSO_ON_DEVICE WEFT_DEVICE
+#else
+#define WEFT_ALSO_ON_DEVICE
+#endif
 
 #endif

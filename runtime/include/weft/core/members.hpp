@@ -41,7 +41,13 @@ template <class Base, class T, class... Ts>
 struct FirstDerived<Base, T, Ts...>
     : std::conditional_t<DerivesFrom<T, Base>, std::type_identity<T>, FirstDerived<Base, Ts...>> {};
 
-template <class T> struct DerivedOf : std::type_identity<T> {};
+/// For templates of other shapes than those below, weftc adds the member `weft_derived`.
+template <class T> struct NamedDerived : std::type_identity<T> {};
+template <class T>
+  requires requires { typename T::weft_derived; }
+struct NamedDerived<T> : FirstDerived<T, typename T::weft_derived> {};
+
+template <class T> struct DerivedOf : NamedDerived<T> {};
 template <template <class...> class C, class... Ts>
 struct DerivedOf<C<Ts...>> : FirstDerived<C<Ts...>, Ts...> {};
 template <template <class, auto, class...> class C, class T, auto V, class... Ts>

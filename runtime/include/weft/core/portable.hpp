@@ -3,12 +3,12 @@
 #ifndef WEFT_CORE_PORTABLE_HPP
 #define WEFT_CORE_PORTABLE_HPP
 
+#include <weft/core/portable_array.hpp>
 #include <weft/core/portable_bits.hpp>
 #include <weft/core/portable_math.hpp>
 #include <weft/core/portable_search.hpp>
 
 #include <array>
-#include <compare>
 #include <cstdio>
 #include <span>
 #include <utility>
@@ -31,8 +31,7 @@ template <class T, class End> WEFT_DEVICE span(T *, End) -> span<T>;
 } // namespace std
 #endif
 
-namespace weft::detail {
-namespace portable {
+namespace weft::detail::portable {
 
 // HIP declares its overload after <cstdio> has put the name in std. A wrapper would hide the format
 // from the compiler, which reads it to find the strings.
@@ -52,50 +51,6 @@ WEFT_HOST_DEVICE auto as_writable_bytes(std::span<T, N> span) noexcept {
   return bytes_of<std::byte>(span);
 }
 
-} // namespace portable
-
-/// Compares `std::array`s without `memcmp`, which a GPU lacks.
-template <class T, std::size_t N> struct Elementwise;
-
-template <class T, std::size_t N>
-WEFT_HOST_DEVICE constexpr Elementwise<T, N> elementwise(const std::array<T, N> &array) {
-  return {array};
-}
-
-/// In a template, another instantiation may compare something that is no `std::array`.
-template <class Other> WEFT_HOST_DEVICE constexpr const Other &elementwise(const Other &other) {
-  return other;
-}
-
-template <class T, std::size_t N> struct Elementwise {
-  const std::array<T, N> &left;
-
-  WEFT_ALSO_HOST_ONLY
-  WEFT_HOST_DEVICE constexpr bool operator==(const std::array<T, N> &right) const {
-    for (std::size_t i = 0; i != N; ++i)
-      if (!(detail::elementwise(left[i]) == right[i]))
-        return false;
-    return true;
-  }
-
-  WEFT_ALSO_HOST_ONLY
-  template <std::same_as<T> U>
-  WEFT_HOST_DEVICE constexpr auto operator<=>(const std::array<U, N> &right) const
-      -> decltype(right <=> right) {
-    for (std::size_t i = 0; i != N; ++i) {
-      if constexpr (std::three_way_comparable<T>) {
-        if (const auto order = detail::elementwise(left[i]) <=> right[i]; order != 0)
-          return order;
-      } else if (left[i] < right[i]) {
-        return 0 <=> 1;
-      } else if (right[i] < left[i]) {
-        return 1 <=> 0;
-      }
-    }
-    return left.size() <=> right.size();
-  }
-};
-
-} // namespace weft::detail
+} // namespace weft::detail::portable
 
 #endif

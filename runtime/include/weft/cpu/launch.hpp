@@ -26,14 +26,17 @@ void launch_loop(const Site &site, const LaunchOptions &options, const Space &sp
 
   KernelRun<Kernel, Kind, Space, Set, Image> kernel(site, options, space, bound, image);
   kernel.run();
+  [[maybe_unused]] const typename Set::Partial *total = nullptr;
   if constexpr (Set::has_partial) {
-    const auto &total = kernel.joined();
-    bound.finish(total);
-    reducers.finish(total);
+    total = &kernel.joined();
+    bound.finish(*total);
   }
   bound.finish_scan(kernel.scanned());
-  reducers.finish_scan(kernel.scanned());
+  // Host variables come last, as one may lie in a container that is copied back.
   binder.finish();
+  if constexpr (Set::has_partial)
+    reducers.finish(*total);
+  reducers.finish_scan(kernel.scanned());
 }
 
 template <class Kernel, class Space, class Reducers, class Captures>
