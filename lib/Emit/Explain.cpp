@@ -94,6 +94,11 @@ private:
           Forms[static_cast<int>(R.Form)]);
     if (Annotated.Traits.OutermostIsAdjacent)
       say("the outermost loop runs through adjacent elements");
+    if (Annotated.Traits.CrossesRows)
+      say("an array lies across the rows of the nest");
+    for (const Axis &Each : Annotated.Axes)
+      if (Each.RunsUpwards)
+        say("counts '{}' upwards", Each.Counter);
     if (isOnGpu() || Annotated.Axes.empty())
       return;
     if (Annotated.Traits.NotSimdBecause.empty() && K.IsPortable)

@@ -208,6 +208,7 @@ std::vector<std::string> LoopWriter::traits(const Kernel *K) const {
   Flag("term_has_effects", !Model.Slice.Moved.empty());
   Flag("scan_is_conditional", Traits.ScanIsConditional);
   Flag("outermost_is_adjacent", Traits.OutermostIsAdjacent);
+  Flag("crosses_rows", Traits.CrossesRows);
   Flag("has_threads", Traits.HasThreads);
   Flag("has_lanes", Traits.HasLanes);
   Flag("has_spmd", Traits.HasSpmd);
@@ -218,10 +219,12 @@ std::vector<std::string> LoopWriter::traits(const Kernel *K) const {
 }
 
 std::string LoopWriter::space() const {
-  return fmt::format(
-      "weft_rt::space(weft_axis{})",
-      fmt::join(llvm::to_vector(llvm::seq<size_t>(Model.Axes.size())),
-                ", weft_axis"));
+  std::vector<std::string> Axes;
+  for (auto [Depth, Each] : llvm::enumerate(Model.Axes))
+    Axes.push_back(Each.RunsUpwards
+                       ? fmt::format("weft_rt::upwards(weft_axis{})", Depth)
+                       : fmt::format("weft_axis{}", Depth));
+  return fmt::format("weft_rt::space({})", fmt::join(Axes, ", "));
 }
 
 std::string LoopWriter::operation(const Reducer &R) const {

@@ -92,8 +92,8 @@ Access AccessClassifier::classify(const Expr *Mention) const {
     });
     Found.IsSubscripted = true;
     Found.Text = plainSpan(Mention);
+    Found.AdjacentAxis = adjacentAxisOf(Element);
     if (U.Model.For.isGpu()) {
-      Found.AdjacentAxis = adjacentAxisOf(Element);
       Found.TakesCopy = takesCopy(cast<Expr>(User));
       Found.AdvancingIndex = advancingIndexOf(cast<Expr>(User));
     }
@@ -177,9 +177,10 @@ AccessClassifier::adjacentAxisOf(const Subscript &Element) const {
   };
   if (llvm::count_if(Kernel.Axes, IsNamed) < 2)
     return std::nullopt;
-  const Expr *Adjacent = isColumnMajorOnGpu(strip(Element.Base)->getType())
-                             ? Element.Indices.front()
-                             : Element.Indices.back();
+  const Expr *Adjacent =
+      isColumnMajor(strip(Element.Base)->getType(), U.Model.For.isGpu())
+          ? Element.Indices.front()
+          : Element.Indices.back();
   for (size_t Depth = Kernel.Axes.size(); Depth-- > 0;)
     if (stepsWith(Adjacent, Kernel.Axes[Depth].Counter))
       return Depth;

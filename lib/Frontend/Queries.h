@@ -31,8 +31,8 @@ bool isFixedArray(clang::QualType Type);
 clang::QualType elementTypeOf(clang::QualType Type);
 /// An Array's or Scratch's rank; 1 for anything else.
 unsigned rankOf(clang::QualType Type);
-/// True for an Array whose first index is the adjacent one on a GPU.
-bool isColumnMajorOnGpu(clang::QualType Type);
+/// True for an Array whose first index is the adjacent one.
+bool isColumnMajor(clang::QualType Type, bool IsForGpu);
 /// True if its bytes may hold a pointer, reference or handle.
 bool holdsAddress(clang::QualType Type);
 /// True if it, or an object within it, has a virtual base class.

@@ -59,12 +59,12 @@ unsigned rankOf(QualType Type) {
              : 1;
 }
 
-bool isColumnMajorOnGpu(QualType Type) {
+bool isColumnMajor(QualType Type, bool IsForGpu) {
   if (!isArrayHandle(Type))
     return false;
   const QualType Layout = templateArgumentsOf(Type)[2].getAsType();
   return isRuntimeClass(Layout, "ColumnMajor") ||
-         isRuntimeClass(Layout, "Native");
+         (IsForGpu && isRuntimeClass(Layout, "Native"));
 }
 
 bool holdsAddress(QualType Type) {

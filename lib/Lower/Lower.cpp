@@ -4,7 +4,7 @@
 #include "Lower/Barriers.h"
 #include "Lower/Guards.h"
 #include "Lower/Levels.h"
-#include "Lower/NestOrder.h"
+#include "Lower/LoopOrder.h"
 #include "Lower/RegisterRows.h"
 #include "Lower/ScanAliases.h"
 #include "Lower/ScanSlicing.h"
@@ -26,8 +26,8 @@ void lower(Program &P, DiagnosticSink &Sink,
       {"shared-layout", layOutSharedMemory},
       {"scan-slicing", sliceScans},
       {"scan-aliases", findScanAliases},
+      {"loop-order", chooseLoopOrder},
       {"staging", choosePassing},
-      {"nest-order", chooseNestOrder},
       {"simd-safety", guardSimdAgainstOverlap},
       {"warnings", warnOfHazards},
   };

@@ -34,7 +34,11 @@ struct Axis {
   Span Range;
   std::string RangeName;
 
-  bool stepsByOne() const { return !Step && !Subtracts; }
+  // Set by lowering.
+  /// It counts down by one, but is run from its last value to its first.
+  bool RunsUpwards = false;
+
+  bool stepsByOne() const { return RunsUpwards || (!Step && !Subtracts); }
 };
 
 enum class ReducerOp {
@@ -130,6 +134,7 @@ struct LoopTraits {
   bool HasScratch = false;
   bool ScanIsConditional = false;
   bool OutermostIsAdjacent = false;
+  bool CrossesRows = false;
   unsigned RegisterRows = 0;
 };
 

@@ -4,7 +4,7 @@
 // RUN: %cxx -march=x86-64-v3 %{cflags-pthreads} -S %t.cpp -o %t.gcc.s
 // RUN: %clangxx -march=x86-64-v3 %{cflags-pthreads} -S %t.cpp -o %t.clang.s
 // RUN: %cxx -march=x86-64-v4 %{cflags-pthreads} -S %t.cpp -o - | FileCheck %s --check-prefix=WIDE
-// RUN: for check in SUM CONDITIONAL LOCATION COUNT ROWS SLICE STENCIL STREAM ROOT TWO; do \
+// RUN: for check in SUM CONDITIONAL LOCATION COUNT ROWS SLICE STENCIL STREAM ROOT TWO DOWN; do \
 // RUN:   FileCheck %s --check-prefix=$check < %t.gcc.s && \
 // RUN:   FileCheck %s --check-prefix=$check < %t.clang.s || exit 1; done
 #include <weft/weft.hpp>
@@ -87,6 +87,12 @@ double longest(weft::Array<const double> squares) {
   [[weft::parallel, weft::max(most)]]
   for (weft::Index i = 0; i < squares.size(); ++i) most = std::fmax(most, std::sqrt(squares[i]));
   return most;
+}
+
+// DOWN: vpmullw {{.*}}%ymm
+void square(weft::Array<short> x, int n) {
+  [[weft::parallel]]
+  for (int i = n - 1; i >= 0; --i) x[i] *= x[i];
 }
 
 // TWO: vpmulld {{.*}}%ymm

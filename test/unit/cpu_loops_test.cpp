@@ -158,6 +158,29 @@ TEST(CpuLoops, BandsCoverANestOnce) {
   });
 }
 
+/// The first 200 iterations of a square nest, as pairs of counters.
+template <rt::LoopTraits Traits> std::vector<std::pair<Index, Index>> start_of_nest(Index side) {
+  std::vector<std::pair<Index, Index>> order;
+  parallel<Traits>({}, upto(side, side), rt::reducers(),
+                   [&](Index i, Index j) { order.emplace_back(i, j); });
+  order.resize(200);
+  return order;
+}
+
+TEST(CpuLoops, ANestFollowsItsArrays) {
+  with_threads("1", [] {
+    using At = std::pair<Index, Index>;
+    constexpr rt::LoopTraits turned{.cost = 4, .portable = true, .outermost_is_adjacent = true};
+    EXPECT_EQ(start_of_nest<turned>(300)[199], At(199, 0));
+    constexpr rt::LoopTraits tiled{.cost = 4, .portable = true, .crosses_rows = true};
+    EXPECT_EQ(start_of_nest<tiled>(300)[129], At(1, 1));
+    EXPECT_EQ(start_of_nest<tiled>(512)[33], At(1, 1));
+    constexpr rt::LoopTraits printing{
+        .cost = 4, .portable = true, .prints = true, .outermost_is_adjacent = true};
+    EXPECT_EQ(start_of_nest<printing>(300)[199], At(0, 199));
+  });
+}
+
 TEST(CpuLoops, IdleThreadsStealAndTiesStillFallInOrder) {
   with_threads("4", [] {
     constexpr int count = 1000;

@@ -99,6 +99,13 @@ WEFT_HOST_DEVICE WEFT_INLINE constexpr auto axis_down(Counter first, Bound bound
                                             detail::as_number(step));
 }
 
+/// The values of an axis that steps by -1, from the last to the first.
+template <class Counter, bool MayWrap>
+WEFT_HOST_DEVICE WEFT_INLINE constexpr Axis<Counter, true, MayWrap>
+upwards(const Axis<Counter, false, MayWrap> &down) {
+  return {down.at(down.count - 1), 1, down.count};
+}
+
 /// An iteration of a nest, as its number on each axis.
 template <int Rank, class Number = Index> struct Point {
   Number along[Rank];

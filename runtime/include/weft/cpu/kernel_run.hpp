@@ -90,8 +90,11 @@ private:
   static constexpr std::size_t values_bytes = partial_bytes * (restarts ? 2 : 1);
   /// A larger one cannot stay in registers, and might not fit on the stack.
   static constexpr bool partial_is_local = sizeof(Partial) <= 1024;
+  static constexpr bool in_tiles = traits.crosses_rows && traits.cost > 0 &&
+                                   may_reorder<Set>(traits) && !Set::has_containers;
+  /// A piece would have too few rows for a tile.
   static constexpr bool may_cut =
-      Kind != LoopKind::scan && !traits.dynamic && sizeof(Partial) <= cache_line_pair;
+      Kind != LoopKind::scan && !traits.dynamic && !in_tiles && sizeof(Partial) <= cache_line_pair;
   /// Nobody could tell in which order the pieces ran.
   static constexpr bool any_order = traits.simd && !Set::has_containers;
   static constexpr bool is_light = lane_shape<traits, Set>().width > 1;
@@ -111,11 +114,12 @@ private:
         (Facts::element_bytes == 4 || Facts::element_bytes == 8))
       shape.unrolled = scalar_shape(traits).unrolled;
     shape.in_rows = Space::rank > 1;
+    shape.in_tiles = in_tiles;
     return shape;
   }
 
   static Index plane_of(const Space &space) {
-    if constexpr (Space::rank == 1 || Set::ascending || Kind != LoopKind::parallel)
+    if constexpr (Space::rank == 1 || Set::ascending || in_tiles || Kind != LoopKind::parallel)
       return 0;
     else
       return space.size() / space.template axis<0>().size();

@@ -43,7 +43,11 @@ template <class Kernel, class Space, class Reducers, class Captures>
 WEFT_INLINE void launch_parallel(const Site &site, const LaunchOptions &options, const Space &space,
                                  const Reducers &reducers, const Captures &captures) {
   constexpr LoopKind kind = Reducers::has_scan ? LoopKind::scan : LoopKind::parallel;
-  launch_loop<Kernel, kind>(site, options, space, reducers, captures);
+  if constexpr (Kernel::traits().outermost_is_adjacent && may_reorder<Reducers>(Kernel::traits()))
+    launch_loop<Turned<Kernel, Space::rank>, kind>(site, options, cpu::turned(space), reducers,
+                                                   captures);
+  else
+    launch_loop<Kernel, kind>(site, options, space, reducers, captures);
 }
 
 template <class Kernel, class Space, class Reducers, class Captures>

@@ -63,6 +63,7 @@ struct LaneShape {
   bool unrolled = false;
   /// Runs may be short, so that their ends count.
   bool in_rows = false;
+  bool in_tiles = false;
 };
 
 /// A shorter run does not pay for starting and joining the lanes.

@@ -3,6 +3,7 @@
 #define WEFT_CPU_WALK_HPP
 
 #include <weft/core/reducers.hpp>
+#include <weft/cpu/nest_order.hpp>
 #include <weft/cpu/run.hpp>
 #include <weft/cpu/simd.hpp>
 
@@ -152,10 +153,12 @@ WEFT_INLINE void walk_run(const Run &run, Index first, int length, const Fold<Se
 /// Runs `body(counters..., reducers' parameters...)` over the range, in order unless on lanes.
 template <LaneShape Shape, class Space, class Set, class Body>
 WEFT_INLINE void walk(const Space &space, Range range, const Fold<Set> &fold, Body &body) {
-  for_each_run<Set::longest_run>(
-      space, range, [&](const Run<Space> &run, Index first, int length) WEFT_INLINE_LAMBDA {
-        walk_run<Shape>(run, first, length, fold, body);
-      });
+  const auto visit = [&](const Run<Space> &run, Index first, int length)
+                         WEFT_INLINE_LAMBDA { walk_run<Shape>(run, first, length, fold, body); };
+  if constexpr (Shape.in_tiles)
+    for_each_run_in_tiles<Set::longest_run>(space, range, visit);
+  else
+    for_each_run<Set::longest_run>(space, range, visit);
 }
 
 } // namespace weft::detail::cpu
