@@ -28,6 +28,19 @@ void drift_as_nest(Array<float, 2> x, Array<const float, 2> v, float dt) {
       x(i, j) += dt * v(i, j);
 }
 
+void drift_across(Array<float, 2> x, Array<const float, 2> v, float dt) {
+  [[weft::parallel, weft::collapse(2)]]
+  for (int j = 0; j < x.extent(1); ++j)
+    for (int i = 0; i < x.extent(0); ++i)
+      x(i, j) += dt * v(i, j);
+}
+
+void drift_down(Array<float> x, Array<const float> v, float dt) {
+  [[weft::parallel]]
+  for (Index i = x.size() - 1; i >= 0; --i)
+    x[i] += dt * v[i];
+}
+
 void compare_with_drift(Trial &trial, const Particles &p, const Call &spelling) {
   trial.compare({{"Weft", [&] { return spelling; }},
                  {"plain", [&] { return Call([&] { drift(p.x, p.v, p.dt); }); }}},
@@ -41,12 +54,17 @@ void try_members(Trial &trial) {
   compare_with_drift(trial, p, [&] { drift_members(p); });
 }
 
-void try_nest(Trial &trial) {
+void try_down(Trial &trial) {
+  const Particles p = particles(trial.elements());
+  compare_with_drift(trial, p, [&] { drift_down(p.x, p.v, p.dt); });
+}
+
+template <auto Nest> void try_nest(Trial &trial) {
   const Index edge = edge_of(trial.elements(), 2, 1) - 1;
   const Particles p = particles(edge * edge);
   const auto x = Array<float, 2>::wrap(p.x.device(), edge, edge);
   const auto v = Array<float, 2>::wrap(p.v.device(), edge, edge);
-  compare_with_drift(trial, p, [&] { drift_as_nest(x, v, p.dt); });
+  compare_with_drift(trial, p, [&] { Nest(x, v, p.dt); });
 }
 
 void offsets_before(Array<const int> counts, Array<int> offsets) {
@@ -77,7 +95,9 @@ void try_offsets(Trial &trial) {
 using enum Workload::Runs;
 const Workload all[] = {
     {"axpy on members", streaming, try_members},
-    {"axpy as a nest of odd size", streaming, try_nest},
+    {"axpy counting down", streaming, try_down},
+    {"axpy as a nest of odd size", streaming, try_nest<drift_as_nest>},
+    {"axpy with loops exchanged", streaming, try_nest<drift_across>},
     {"scan into the next element", streaming, try_offsets},
 };
 

@@ -21,6 +21,13 @@ void transpose(Array<const float, 2> in, Array<float, 2> out, int edge) {
     }
 }
 
+void transpose_as_nest(Array<const float, 2> in, Array<float, 2> out, int edge) {
+  [[weft::parallel, weft::collapse(2)]]
+  for (int i = 0; i < edge; ++i)
+    for (int j = 0; j < edge; ++j)
+      out(j, i) = in(i, j);
+}
+
 /// Each of 256 threads owns every 16th row and column of a tile of the product.
 void sgemm(Array<const float, 2> a, Array<const float, 2> b, Array<float, 2> c, int edge) {
   constexpr int side = 128, depth = 8, own = 8, grid = side / own, threads = grid * grid;
@@ -58,6 +65,14 @@ void try_transpose(Trial &trial) {
       array_check(out, 1e-12));
 }
 
+void try_nest(Trial &trial) {
+  const int edge = edge_of(trial.elements(), 2, 32);
+  const Array<float, 2> in = random_array<float>(-1, 1, edge, edge), out(edge, edge);
+  trial.compare({{"Weft", [&] { return Call([&] { transpose_as_nest(in, out, edge); }); }},
+                 {"plain", [&] { return Call([&] { transpose(in, out, edge); }); }}},
+                array_check(out, 1e-12));
+}
+
 void try_sgemm(Trial &trial) {
   const int edge = edge_of(trial.elements() / 16, 2, 128);
   const auto a = random_array<float>(-1, 1, edge, edge), b = random_array<float>(-1, 1, edge, edge);
@@ -68,7 +83,11 @@ void try_sgemm(Trial &trial) {
 }
 
 using enum Workload::Runs;
-const Workload all[] = {{"transpose", gpu_only, try_transpose}, {"sgemm", gpu_only, try_sgemm}};
+const Workload all[] = {
+    {"transpose", gpu_only, try_transpose},
+    {"transpose as a nest", streaming, try_nest},
+    {"sgemm", gpu_only, try_sgemm},
+};
 
 } // namespace
 } // namespace bench

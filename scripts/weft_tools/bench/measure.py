@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..process import CORES, attempt, output_of
 from .build import Benchmark
-from .results import Figure, Results, Row
+from .results import SWEPT, Figure, Results, Row
 
 OVERHEADS = ("launch", "100 team barriers")
 OVERSUBSCRIBED = ", 4 threads a core"
@@ -26,6 +26,7 @@ class Selection:
     pattern: str
     cached: int
     large: int | None
+    sweep: Sequence[int]
 
 
 def describe_cpu() -> str:
@@ -43,9 +44,10 @@ def absorb(lines: str, backend: str, suffix: str, results: Results) -> None:
             limit = MEMORY_LIMITS[quantity.split()[0]]
             results.figures.append(Figure(backend, quantity, entry["value"], at_most=limit))
             continue
-        row = results.row(backend, entry["workload"] + suffix)
+        name = entry["workload"].split(",")[0] + suffix if suffix else entry["workload"]
+        row = results.row(backend, name)
         if row is None:
-            row = Row(backend, entry["workload"] + suffix)
+            row = Row(backend, name)
             results.rows.append(row)
         row.microseconds[entry["implementation"]] = entry["microseconds"]
         row.agrees &= entry["agrees"]
@@ -59,9 +61,9 @@ def measure(
     large = selection.large or (28 if benchmark.on_gpu else 27)
     threads = int(os.environ.get("WEFT_NUM_THREADS", CORES))
 
-    def run(pattern: str, count: int, suffix: str = "") -> bool:
+    def run(pattern: str, count: int, suffix: str = "", size: int = large) -> bool:
         environment = {"WEFT_NUM_THREADS": str(count), "OMP_NUM_THREADS": str(count)}
-        command = [benchmark.executable, pattern, str(selection.cached), str(large), *modules]
+        command = [benchmark.executable, pattern, str(selection.cached), str(size), *modules]
         done = attempt([*map(str, command)], environment)
         print(done.stderr, end="", file=sys.stderr)
         if done.returncode != 0:
@@ -73,4 +75,6 @@ def measure(
     crowded = [name for name in OVERHEADS if re.search(selection.pattern, name + OVERSUBSCRIBED)]
     if crowded and benchmark.backend == "pthreads":
         good &= run("|".join(crowded), 4 * CORES, OVERSUBSCRIBED)
+    for size in selection.sweep:
+        good &= run(f"^({'|'.join(SWEPT)})(, in memory)?$", threads, f", 2^{size}", size)
     return good

@@ -15,6 +15,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--filter", default="", help="a regular expression for the names of workloads")
     add("--cached", type=int, default=21, metavar="N", help="2^N elements in the CPU's caches")
     add("--large", type=int, metavar="N", help="2^N beyond them (default: 28 on a GPU, else 27)")
+    about = "also time some workloads at each of these sizes, 2^N"
+    add("--sweep", type=int, nargs="+", default=[], metavar="N", help=about)
     for kind, backend in (("gpu", "CUDA"), ("cpu", "OpenMP")):
         about = f"a Kokkos installation with {backend}, or the peers.so built from bench/kokkos"
         add(f"--kokkos-{kind}", type=Path, metavar="PATH", help=about)
@@ -25,7 +27,7 @@ def link_and_measure(
 ) -> bool:
     """Returns whether every workload ran."""
     in_parallel(Benchmark.link, benchmarks)
-    selection = Selection(options.filter, options.cached, options.large)
+    selection = Selection(options.filter, options.cached, options.large, options.sweep)
     good = True
     for benchmark in benchmarks:
         if not benchmark.tools.can_run:

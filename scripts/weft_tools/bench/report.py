@@ -43,6 +43,18 @@ def timing_table(rows: Sequence[Row]) -> Iterator[str]:
     return table([["Workload", "Weft", *peers, "Target"], *body])
 
 
+def sweep_table(rows: Sequence[Row]) -> Iterator[str]:
+    """A line for each workload, and a column for each size."""
+    cells: dict[str, dict[str, str]] = {}
+    for row in rows:
+        cell = f"{microseconds(row.microseconds['Weft'])} ({row.ratios()['baseline']:.2f})"
+        line = cells.setdefault(row.workload.split(",")[0], {})
+        line[str(row.swept_size)] = cell if row.checked else verdict(row)
+    sizes = list(dict.fromkeys(size for line in cells.values() for size in line))
+    body = [[name, *(line.get(size, "") for size in sizes)] for name, line in cells.items()]
+    return table([["Weft (over the baseline)", *sizes], *body])
+
+
 def figure_table(figures: Sequence[Figure]) -> Iterator[str]:
     def bound(figure: Figure) -> str:
         return f">= {figure.at_least}" if figure.at_most is None else f"<= {figure.at_most}"
@@ -59,8 +71,11 @@ def text(results: Results) -> str:
     all_figures = [*results.mean_speedups(), *results.figures]
     for backend, hardware in results.hardware.items():
         lines += [f"### {backend}: {hardware}", ""]
-        if rows := [row for row in results.rows if row.backend == backend]:
-            lines += timing_table(rows)
+        rows = [row for row in results.rows if row.backend == backend]
+        if fixed := [row for row in rows if not row.swept_size]:
+            lines += timing_table(fixed)
+        if swept := [row for row in rows if row.swept_size]:
+            lines += sweep_table(swept)
         if figures := [figure for figure in all_figures if figure.backend == backend]:
             lines += figure_table(figures)
     return "\n".join(lines)

@@ -21,6 +21,7 @@ TWELVE = (
     "triad of 4096",
 )
 IN_CACHE = tuple(f"{name}, in cache" for name in ("sum", "dot", "minloc", "row sums"))
+SWEPT = ("triad", "sum", "minloc", "scan")
 TEAM_ALGORITHMS = ("spmv", "transpose", "sgemm", "softmax")
 APPLICATIONS = ("conjugate gradients", "Lennard-Jones")
 
@@ -38,6 +39,12 @@ class Row:
     def checked(self) -> bool:
         return self.agrees and len(self.microseconds) > 1
 
+    @property
+    def swept_size(self) -> str | None:
+        """Such as '2^20', if the row is one of a sweep over sizes."""
+        last = self.workload.split(", ")[-1]
+        return last if last.startswith("2^") else None
+
     def time_of(self, name: str) -> float | None:
         """The baseline is the faster of CUB and hand-written code."""
         names = ("hand-written", "CUB") if name == "baseline" else (name,)
@@ -53,6 +60,8 @@ class Row:
         """The greatest ratios that meet the targets."""
         name = self.workload.split(",")[0]
         on_gpu = self.backend == "cuda"
+        if self.swept_size:
+            return {}
         if self.backend == "build":
             return {"Kokkos": 0.5, "clang": 1.5}
         if name.startswith("reproducible"):
