@@ -39,7 +39,7 @@ class Trial {
 public:
   Trial(std::string name, Index elements) : name_(std::move(name)), elements_(elements) {}
 
-  /// How much data to work on: a power of two, at least 2^16 unless it is one-dimensional.
+  /// How much data to work on: a power of two, at least 2^16, or 2^12 if it is one-dimensional.
   Index elements() const { return elements_; }
 
   /// Times Weft and every peer of the problem.

@@ -15,8 +15,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--filter", default="", help="a regular expression for the names of workloads")
     add("--cached", type=int, default=21, metavar="N", help="2^N elements in the CPU's caches")
     add("--large", type=int, metavar="N", help="2^N beyond them (default: 28 on a GPU, else 27)")
-    about = "also time some workloads at each of these sizes, 2^N"
-    add("--sweep", type=int, nargs="+", default=[], metavar="N", help=about)
+    about = "also time some workloads on 2^N elements, for each N from 12 to 30"
+    add("--sweep", type=int, nargs="+", choices=range(12, 31), default=[], metavar="N", help=about)
     for kind, backend in (("gpu", "CUDA"), ("cpu", "OpenMP")):
         about = f"a Kokkos installation with {backend}, or the peers.so built from bench/kokkos"
         add(f"--kokkos-{kind}", type=Path, metavar="PATH", help=about)
