@@ -4,7 +4,7 @@
 // RUN: %cxx -march=x86-64-v3 %{cflags-pthreads} -S %t.cpp -o %t.gcc.s
 // RUN: %clangxx -march=x86-64-v3 %{cflags-pthreads} -S %t.cpp -o %t.clang.s
 // RUN: %cxx -march=x86-64-v4 %{cflags-pthreads} -S %t.cpp -o - | FileCheck %s --check-prefix=WIDE
-// RUN: for check in SUM CONDITIONAL LOCATION COUNT ROWS SLICE STENCIL STREAM ROOT TWO DOWN; do \
+// RUN: for check in SUM CONDITIONAL LOCATION COUNT ROWS SLICE STENCIL STREAM ROOT TWO DOWN AHEAD; do \
 // RUN:   FileCheck %s --check-prefix=$check < %t.gcc.s && \
 // RUN:   FileCheck %s --check-prefix=$check < %t.clang.s || exit 1; done
 #include <weft/weft.hpp>
@@ -15,6 +15,7 @@
 
 // SUM-COUNT-4: vaddps {{.*}}({{.*}}), %ymm
 // WIDE-COUNT-4: vaddps {{.*}}({{.*}}), %zmm
+// AHEAD: prefetcht0 4096(
 float sum(weft::Array<const float> x) {
   float total = 0;
   [[weft::parallel, weft::sum(total)]]

@@ -1,6 +1,7 @@
 #include "cpu_kernels.hpp"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <gmock/gmock.h>
@@ -145,6 +146,19 @@ TEST(CpuLoops, LanesKeepTheStartValueAndTheFirstTie) {
       EXPECT_EQ(where, std::ranges::min_element(x) - x.begin());
     }
   });
+}
+
+TEST(CpuLoops, ALongLoopRunsItsUnalignedHeadApart) {
+  using Read = rt::StagedImage<float, Index, rt::Access::read, weft::RowMajor>;
+  using Stored = rt::StagedImage<double, Index, rt::Access::update, weft::RowMajor>;
+  alignas(64) std::array<double, 32> elements{};
+  Stored stored{};
+  stored.view.data = &elements[2];
+  const auto image = rt::tuple_of(Read{}, stored);
+  EXPECT_EQ(rt::cpu::unaligned_head(image, 0, {0, 5000}).end, 6);
+  EXPECT_EQ(rt::cpu::unaligned_head(image, 7, {100, 5000}).end, 107);
+  EXPECT_EQ(rt::cpu::unaligned_head(image, 6, {100, 5000}).end, 100);
+  EXPECT_EQ(rt::cpu::unaligned_head(image, 0, {0, 50}).end, 0);
 }
 
 TEST(CpuLoops, BandsCoverANestOnce) {

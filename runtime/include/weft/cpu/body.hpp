@@ -6,28 +6,33 @@
 #include <weft/cpu/group.hpp>
 #include <weft/cpu/simd.hpp>
 #include <weft/cpu/thread.hpp>
+#include <weft/cpu/workspace.hpp>
 
 namespace weft::detail::cpu {
 
-/// GCC takes `__builtin_prefetch` for a use of memory, and then keeps no lanes in registers.
-WEFT_INLINE void prefetch_line([[maybe_unused]] std::uintptr_t address) {
+/// GCC takes `__builtin_prefetch` for a use of memory, and then keeps no lanes in registers. As the
+/// offset is part of the instruction, the loop needs no further pointer.
+template <std::size_t Offset> WEFT_INLINE void prefetch_line([[maybe_unused]] const void *base) {
 #if defined(__x86_64__) && !defined(WEFT_DEVICE_PASS)
-  __asm__ volatile("prefetcht0 (%0)" : : "r"(address));
+  __asm__ volatile("prefetcht0 %c1(%0)" : : "r"(base), "i"(Offset));
 #endif
+}
+
+template <std::size_t... Line>
+WEFT_INLINE void prefetch_next_page(const void *first, std::index_sequence<Line...> /*lines*/) {
+  (cpu::prefetch_line<page_bytes + (Line * cache_line)>(first), ...);
 }
 
 /// Asks for the elements that a later step of `Step` iterations will read. An x86 processor's own
 /// prefetcher stops at the end of each page.
 template <int Step, class Image>
 WEFT_INLINE void prefetch_capture([[maybe_unused]] const Image &image,
-                                  [[maybe_unused]] Index counter,
-                                  [[maybe_unused]] std::size_t bytes_ahead) {
+                                  [[maybe_unused]] Index counter) {
   if constexpr (is_staged<Image>) {
-    const auto first = reinterpret_cast<std::uintptr_t>(InMemory<>{counter}.element<0>(image));
-    constexpr std::size_t bytes = Step * sizeof(typename Image::Value);
-    WEFT_HOST_UNROLL(8)
-    for (std::size_t offset = 0; offset < bytes; offset += cache_line)
-      prefetch_line(first + bytes_ahead + offset);
+    constexpr std::size_t bytes = round_up(Step * sizeof(typename Image::Value), cache_line);
+    constexpr std::size_t lines = (bytes < page_bytes ? bytes : page_bytes) / cache_line;
+    cpu::prefetch_next_page(InMemory<>{counter}.element<0>(image),
+                            std::make_index_sequence<lines>());
   }
 }
 
@@ -38,8 +43,8 @@ template <class Kernel, Part Which, class Image> struct BoundPart;
 template <class Kernel, Part Which, class... Images>
 struct BoundPart<Kernel, Which, Tuple<Images...>> {
   const Tuple<Images...> &image;
-  /// 0 for data that is in the cache already.
-  std::size_t bytes_ahead;
+  /// The data is probably not in the cache.
+  bool prefetches;
 
   template <class Counter, class... Rest>
   WEFT_INLINE void operator()(Counter counter, Rest &&...rest) const {
@@ -57,14 +62,14 @@ struct BoundPart<Kernel, Which, Tuple<Images...>> {
 
   /// Called before each step of a SIMD loop. A loop that waits for memory can afford the jump.
   template <int Step> WEFT_INLINE void prefetch(Index counter) const {
-    if (bytes_ahead != 0) [[unlikely]]
+    if (prefetches) [[unlikely]]
       prefetch_each<Step>(counter, std::index_sequence_for<Images...>());
   }
 
 private:
   template <int Step, std::size_t... I>
   WEFT_INLINE void prefetch_each([[maybe_unused]] Index counter, std::index_sequence<I...>) const {
-    (cpu::prefetch_capture<Step>(part<I>(image), counter, bytes_ahead), ...);
+    (cpu::prefetch_capture<Step>(part<I>(image), counter), ...);
   }
 };
 

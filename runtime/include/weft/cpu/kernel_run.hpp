@@ -4,6 +4,7 @@
 
 #include <weft/core/binder.hpp>
 #include <weft/core/images.hpp>
+#include <weft/cpu/alignment.hpp>
 #include <weft/cpu/body.hpp>
 #include <weft/cpu/capture_facts.hpp>
 #include <weft/cpu/counting.hpp>
@@ -104,6 +105,9 @@ private:
   static constexpr bool may_stream = is_light && Space::rank == 1 && Set::count == 0 &&
                                      traits.cost <= light_body_cost && !traits.dynamic &&
                                      Streaming<Image>::possible;
+  /// The bits of a reduction must not depend on addresses.
+  static constexpr bool may_align = is_light && Space::rank == 1 && Run<Space>::unit_step &&
+                                    Set::count == 0 && stores_in_order<Image>;
   static constexpr bool has_team_code =
       Kind == LoopKind::teams && traits.portable && (traits.has_threads || traits.has_spmd);
 
@@ -241,10 +245,10 @@ private:
       keep_in_memory(running);
     }
     set.start(partial);
-    BoundPart<Kernel, has_team_code ? Part::team_body : Part::body, Image> body{
-        image, prefetch_distance()};
+    BoundPart<Kernel, has_team_code ? Part::team_body : Part::body, Image> body{image,
+                                                                                has_long_shares()};
     if constexpr (Kind == LoopKind::scan) {
-      BoundPart<Kernel, Part::term, Image> term{image, prefetch_distance()};
+      BoundPart<Kernel, Part::term, Image> term{image, has_long_shares()};
       set.seed_scan(running);
       scan_on_team<traits>(space, worker.seat(), worker.scan_blocks(), fold, body, term);
       if (worker.slot() == 0)
@@ -287,6 +291,11 @@ private:
                        Fold<std::remove_const_t<decltype(counters)>>{counters, fold.partial,
                                                                      fold.running, fold.views},
                        body);
+    } else if constexpr (may_align) {
+      const auto counter = static_cast<Index>(space.innermost().at(range.begin));
+      for (Range part = cpu::unaligned_head(body.image, counter, range); part.begin < range.end;
+           part = {part.end, range.end})
+        walk<simd_shape()>(space, part, fold, body);
     } else {
       walk<simd_shape()>(space, range, fold, body);
     }

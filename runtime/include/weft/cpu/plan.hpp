@@ -90,10 +90,10 @@ public:
   /// own private values, so results depend neither on who ran it nor on when.
   [[nodiscard]] Index pieces() const { return Index{pieces_per_share_} * teams_; }
 
-  /// In bytes; 0 unless a thread's share is so long that it is probably not in its cache.
-  [[nodiscard]] std::size_t prefetch_distance() const {
+  /// Whether a thread's share is so long that it is probably not in its cache.
+  [[nodiscard]] bool has_long_shares() const {
     constexpr Index longest_cached_share = Index{1} << 19;
-    return count_ > longest_cached_share * slots() ? page_bytes : 0;
+    return count_ > longest_cached_share * slots();
   }
 
   /// Whether the loop would push its own results out of every cache before it ends.

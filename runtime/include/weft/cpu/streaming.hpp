@@ -51,7 +51,7 @@ inline constexpr std::size_t streamed_bytes<StagedImage<T, Size, Mode, RowMajor>
 template <class Image, int Step> struct Outgoing {
   static bool is_aligned(const Image & /*image*/, Index /*counter*/) { return true; }
   WEFT_INLINE static void prefetch(const Image &image, Index counter) {
-    cpu::prefetch_capture<Step>(image, counter, page_bytes);
+    cpu::prefetch_capture<Step>(image, counter);
   }
   WEFT_INLINE auto *element(const Image &image, Index counter, int lane) {
     return image.view.data + counter + lane;

@@ -50,7 +50,7 @@ WEFT_INLINE int fold_on_lanes(const Run &run, Index first, int length, const Fol
   fold.set.template start_lanes<step>(lanes);
   int done = length - (length % step);
   for (int offset = 0; offset < done; offset += step) {
-    if constexpr (requires { body.bytes_ahead; })
+    if constexpr (requires { body.prefetches; })
       body.template prefetch<step>(run.innermost_at(offset));
     WEFT_GROUP_LOOP
     for (int group = 0; group < step; group += loop_lanes) {
