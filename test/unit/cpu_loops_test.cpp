@@ -123,6 +123,29 @@ TEST(CpuLoops, ASumHasTheSameBitsInBothDirections) {
     });
 }
 
+TEST(CpuLoops, ASumOverBandsHasTheSameBitsInEveryLaunch) {
+  constexpr Index side = 800;
+  const std::vector<double> terms = harmonic_terms();
+  const auto body = [](Index i, Index j, Index k, float &own, const double *x) {
+    own += static_cast<float>(x[(((i * side) + j) * side) + k]);
+  };
+  const auto launch = [&] {
+    Parts<decltype(body), NoTerm> parts{body, {}};
+    const double *data = terms.data();
+    float total = 0;
+    rt::launch_parallel<Kernel<light>, void>(
+        site, {}, upto(4, side, side), rt::reducers(sum(total)),
+        rt::captures(rt::value("x", data), rt::in_memory("parts", parts)));
+    return total;
+  };
+  for (const char *threads : {"1", "3"})
+    with_threads(threads, [&] {
+      const float first = launch();
+      EXPECT_NEAR(first, 15.3327, 0.2);
+      EXPECT_EQ(launch(), first);
+    });
+}
+
 TEST(CpuLoops, LanesKeepTheStartValueAndTheFirstTie) {
   with_threads("3", [] {
     for (const Index count : {1, 63, 64, 1000, 70001}) {

@@ -165,7 +165,8 @@ void Plan::choose_order(const LoopTraits &traits, const LaunchOptions &options,
     if (balanced_ || alternates)
       pieces_per_share_ = static_cast<int>(std::min(share, most_pieces_per_share));
   }
-  if (alternates && (band_ > 0 || pieces_per_share_ > 0))
+  // A share's bands have one set of private values, whose bits would show their order.
+  if (alternates && (band_ > 0 ? shape.private_bytes == 0 : pieces_per_share_ > 0))
     backwards_ = take_turn_backwards();
 }
 
