@@ -24,8 +24,6 @@ void forEachEvaluated(const Stmt *Root,
     Children = {Default->getExpr()};
   else if (const auto *Init = dyn_cast<CXXDefaultInitExpr>(Root))
     Children = {Init->getExpr()};
-  else if (const auto *Copy = dyn_cast<ArrayInitLoopExpr>(Root))
-    Children.push_back(Copy->getCommonExpr()->getSourceExpr());
   else if (const auto *List = dyn_cast<InitListExpr>(Root))
     Children.push_back(List->getArrayFiller());
   else if (const auto *If = dyn_cast<IfStmt>(Root); If && If->isConstexpr())

@@ -234,6 +234,8 @@ SmallVector<const Stmt *> childrenOf(const Stmt *S) {
     for (const Attr *A : Attributed->getAttrs())
       if (const auto *Annotation = dyn_cast<AnnotateAttr>(A))
         llvm::append_range(Children, Annotation->args());
+  if (const auto *Copy = dyn_cast<ArrayInitLoopExpr>(S))
+    Children.push_back(Copy->getCommonExpr()->getSourceExpr());
   llvm::append_range(Children, S->children());
   if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
     if (const FunctionTemplateDecl *Generic =

@@ -2,6 +2,8 @@
 
 #include "Frontend/ValueUses.h"
 
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+
 using namespace clang;
 
 namespace weft {
@@ -24,7 +26,8 @@ public:
                  ? isOnlyLoaded(Member)
                  : methodOnlyLoads(Tree.of(Member));
     if (const auto *Element = dyn_cast_or_null<ArraySubscriptExpr>(User))
-      return constantValue(Element->getIdx(), AST) && isOnlyLoaded(Element);
+      return E->getType()->isArrayType() &&
+             constantValue(Element->getIdx(), AST) && isOnlyLoaded(Element);
     if (const auto *Unary = dyn_cast_or_null<UnaryOperator>(User))
       return Unary->getOpcode() == UO_Deref && isOnlyLoaded(Unary);
     if (const auto *Select = dyn_cast_or_null<ConditionalOperator>(User))
@@ -125,6 +128,25 @@ private:
   unsigned Depth;
 };
 
+/// Looks for a mention outside one statement. That may be in a type, as in
+/// `double (*rows)[n]`, which forEachStmt does not enter.
+class OtherMentionFinder : public ConstDynamicRecursiveASTVisitor {
+public:
+  OtherMentionFinder(const VarDecl *Variable, const Stmt *Skipped)
+      : Variable(Variable), Skipped(Skipped) {}
+
+  bool dataTraverseStmtPre(const Stmt *S) override { return S != Skipped; }
+
+  /// Ends the traversal at a mention.
+  bool VisitDeclRefExpr(const DeclRefExpr *Name) override {
+    return Name->getDecl() != Variable;
+  }
+
+private:
+  const VarDecl *Variable;
+  const Stmt *Skipped;
+};
+
 } // namespace
 
 bool isOnlyLoadedFrom(const Expr *E, const Stmt *Body, const Parents &Tree,
@@ -141,7 +163,7 @@ bool isUsedOnlyIn(const Expr *E, const Stmt *User, const Stmt *Body) {
     return false;
   const Parents Tree(Body);
   const Stmt *Scope = nullptr;
-  bool IsSeen = false;
+  bool IsSeen = !OtherMentionFinder(Variable, User).TraverseStmt(Body);
   forEachStmt(Body, [&](const Stmt *S) {
     const auto *Declaration = dyn_cast<DeclStmt>(S);
     const auto *Name = dyn_cast<DeclRefExpr>(S);

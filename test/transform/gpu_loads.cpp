@@ -81,6 +81,35 @@ int totals(weft::Array<int> out) {
   return read;
 }
 
+struct Row {
+  int start, kind;
+  int length() const { return this[1].start - start; }
+};
+
+int lengths(weft::Array<Row> rows) {
+  for (int i = 0; i < 4; ++i) rows[i] = {10 * i, 0};
+  int total = 0;
+  // A copy has no neighbour.
+  // CHECK: total += rows[i].length();
+  [[weft::parallel, weft::sum(total)]]
+  for (int i = 0; i < 3; ++i) total += rows[i].length();
+  return total;
+}
+
+int hidden_reads(weft::Array<int> out) {
+  int bound = 0, width = 0;
+  // CHECK: scan(weft_rt::op::Sum{}, bound)
+  [[weft::parallel, weft::scan(bound)]]
+  for (int i = 0; i < 2; ++i) out[i] = bound++;
+  // CHECK: scan(weft_rt::op::Sum{}, width)
+  [[weft::parallel, weft::scan(width)]]
+  for (int i = 0; i < 3; ++i) out[i] = width++;
+  int limits[3][2] = {{10, 11}, {20, 21}, {30, 31}};
+  const auto [low, high] = limits[bound];
+  int (*rows)[width] = nullptr;
+  return low + high + int(sizeof *rows);
+}
+
 int main() {
   weft::Array<Pair> p(6);
   for (int i = 0; i < 6; ++i) p[i] = {float(i), 1};
@@ -88,4 +117,6 @@ int main() {
   std::printf("%g %d %d\n", records<0, 2>(p, p.clone()),
               tables(weft::Array<int, 2, weft::Native>(3, 3), weft::Array<int, 2>(3, 3), 3),
               totals(weft::Array<int>(3)));
+  // OUT: 30 73
+  std::printf("%d %d\n", lengths(weft::Array<Row>(4)), hidden_reads(weft::Array<int>(3)));
 }
