@@ -35,6 +35,10 @@ static void addRewrite(Context &C, const Rewrite &R) {
     return R.Text.empty()
                ? Wrap("weft_rt::constant<", ">()")
                : Out.replace(R.Where, "weft_rt::constant<" + R.Text + ">()");
+  case RewriteKind::Referent:
+    return R.Text.empty()
+               ? Wrap("weft_rt::referent<", ">()")
+               : Out.replace(R.Where, "weft_rt::referent<" + R.Text + ">()");
   case RewriteKind::MakeConstexpr:
     return Wrap("constexpr ", "");
   case RewriteKind::AlsoOnDevice:
@@ -59,7 +63,7 @@ static void addRewrite(Context &C, const Rewrite &R) {
     return R.Text.empty() ? Wrap("std::remove_reference_t<", ">")
                           : Out.replace(R.Where, "weft_declared_" + R.Text);
   case RewriteKind::Blank:
-    return Out.replace(R.Where, "weft_rt::Blank<" + R.Text + ">().value");
+    return Out.replace(R.Where, "weft_rt::blank<" + R.Text + ">()");
   case RewriteKind::StaticScope:
     return Out.replace(R.Where, "std::remove_cvref_t<" + R.Text + ">::");
   case RewriteKind::ExactArgument:

@@ -132,12 +132,6 @@ bool mayBecomeShared(const Program &P, const VarDecl *Local) {
   });
 }
 
-bool hasBlank(QualType Type, const ASTContext &AST) {
-  const CXXRecordDecl *Class =
-      AST.getBaseElementType(Type)->getAsCXXRecordDecl();
-  return !Class || (Type->isLiteralType(AST) && Class->hasDefaultConstructor());
-}
-
 /// \p Dot is valid if a static member follows the mention.
 void replaceMention(Unit &U, const DeclRefExpr *Name, SourceLocation Dot) {
   const auto *Named = cast<VarDecl>(Name->getDecl());
@@ -158,6 +152,9 @@ void replaceMention(Unit &U, const DeclRefExpr *Name, SourceLocation Dot) {
   if (Dot.isValid())
     U.rewrite(RewriteKind::StaticScope, U.span({Name->getLocation(), Dot}),
               Type);
+  else if (Name->getType().isConstant(U.AST) &&
+           !Named->getType().isConstant(U.AST)) // A lambda's own copy.
+    U.rewrite(RewriteKind::Blank, Mention, "const " + Type);
   else
     U.rewrite(RewriteKind::Blank, Mention, Type);
 }
@@ -167,12 +164,11 @@ void replaceMention(Unit &U, const DeclRefExpr *Name, SourceLocation Dot) {
 void keepExpressionsConstant(Unit &U,
                              ArrayRef<const FunctionDecl *> Functions) {
   // One text serves all instantiations, so each of these counts if it holds in
-  // any: the real variable is needed, no blank exists, or an object is needed.
+  // any: the real variable is needed, or an object is needed.
   struct Candidate {
     const DeclRefExpr *Name = nullptr;
     SourceLocation Dot;
     bool IsEvaluated = false;
-    bool LacksBlank = false;
     bool NeedsObject = false;
   };
   llvm::MapVector<SourceLocation, Candidate> Candidates;
@@ -184,12 +180,11 @@ void keepExpressionsConstant(Unit &U,
       Each.Name = Name;
       Each.Dot = Finder.StaticDots.lookup(Name);
       Each.IsEvaluated |= !Finder.InConstants.contains(Name);
-      Each.LacksBlank |= !Each.IsEvaluated && !hasBlank(Name->getType(), U.AST);
       Each.NeedsObject |= Each.Dot.isInvalid();
     }
   }
   for (const Candidate &Each : llvm::make_second_range(Candidates))
-    if (!Each.IsEvaluated && !(Each.NeedsObject && Each.LacksBlank))
+    if (!Each.IsEvaluated)
       replaceMention(U, Each.Name,
                      Each.NeedsObject ? SourceLocation() : Each.Dot);
 }

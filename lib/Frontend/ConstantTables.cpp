@@ -73,6 +73,13 @@ SmallVector<const VarDecl *> targetsOf(const VarDecl *Constant) {
   return SmallVector<const VarDecl *>(Found.getArrayRef());
 }
 
+bool refersIntoTable(const VarDecl *Constant) {
+  if (!Constant->getType()->isReferenceType())
+    return false;
+  const SmallVector<const VarDecl *> Targets = targetsOf(Constant);
+  return !Targets.empty() && canBeMarkedForDevice(Targets.front());
+}
+
 bool isConstantPointer(const VarDecl *Global) {
   return Global->getType()->isObjectPointerType() &&
          canBeMarkedForDevice(Global) &&

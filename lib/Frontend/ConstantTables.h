@@ -21,6 +21,10 @@ bool canBeMarkedForDevice(const clang::VarDecl *Global);
 llvm::SmallVector<const clang::VarDecl *>
 targetsOf(const clang::VarDecl *Constant);
 
+/// True for a constant reference to all or part of a variable that can be
+/// marked for the device.
+bool refersIntoTable(const clang::VarDecl *Constant);
+
 /// True for `const char *const name = "..."` and its like: a pointer at
 /// namespace scope that could be `constexpr`, and leads only to such constants.
 bool isConstantPointer(const clang::VarDecl *Global);

@@ -190,9 +190,22 @@ void DeviceCode::adapt(const CodeFacts &Code) {
                     Edit.Kind == RewriteKind::PortableFunction
                         ? "a GPU needs another version of this function"
                         : "a GPU needs a copy of this constant");
-    U.rewrite(Edit.Kind, Where,
-              Edit.Constant ? mirrorOf(Edit.Constant) : Edit.Text);
+    const std::string Text = Edit.Kind == RewriteKind::Mirrored
+                                 ? mirrorOf(Edit.Constant)
+                                 : Edit.Text;
+    U.rewrite(Edit.Kind, Where, Text);
+    if (Edit.Constant && Edit.Constant->hasConstantInitialization())
+      Copies[Edit.Constant->getCanonicalDecl()].push_back(
+          {Edit.Kind, Where, Text});
   }
+  for (const VarDecl *Target : Code.PointedTo)
+    PointedTo.insert(Target->getCanonicalDecl());
+}
+
+void DeviceCode::giveTablesOneAddress() {
+  for (const VarDecl *Table : PointedTo)
+    for (const Rewrite &Copy : Copies[Table])
+      U.Model.Rewrites.erase(Copy);
 }
 
 void DeviceCode::mark(const FunctionDecl *Function) {

@@ -23,7 +23,10 @@ public:
                  const llvm::DenseSet<clang::SourceLocation> &CapturedGlobals);
   void addCallable(const clang::FunctionDecl *Declaration);
 
-  /// Comes last, when all instantiations that kernels use are known.
+  // These two come last, when all the code that kernels use is known.
+  /// A table that a constant points to is on the device, so its name must not
+  /// lead to a copy.
+  void giveTablesOneAddress();
   void markSharedTemplates(llvm::ArrayRef<const clang::FunctionDecl *> All);
 
   bool isReached(const clang::FunctionDecl *F) const {
@@ -70,6 +73,9 @@ private:
   llvm::SetVector<const clang::FunctionDecl *> MarkedPatterns;
   llvm::SetVector<const clang::CXXRecordDecl *> CalledLambdas;
   llvm::DenseSet<clang::SourceLocation> DeviceLambdas;
+  /// The rewrites that turn each constant's name into that of a copy.
+  std::map<const clang::VarDecl *, std::vector<Rewrite>> Copies;
+  llvm::DenseSet<const clang::VarDecl *> PointedTo;
 };
 
 } // namespace weft

@@ -174,8 +174,10 @@ void buildModel(Unit &U, const AttributeWatcher &Attributes,
     Keys.finish();
   }
   keepExpressionsConstant(U, Found.Functions);
-  if (U.Model.For.isGpu())
+  if (U.Model.For.isGpu()) {
+    Device.giveTablesOneAddress();
     Device.markSharedTemplates(Found.Functions);
+  }
   Macros.markSkippedAnnotations(U);
   Macros.describeFiles(U);
   checkEditedFiles(U);

@@ -234,10 +234,12 @@ void PortabilityChecker::examineGlobal(CodeFacts &Facts, const VarDecl *Global,
         fmt::format("std::remove_cvref_t<decltype({}({}))>::{}",
                     Member->isArrow() ? "*" : "", U.textOf(Member->getBase()),
                     Global->getName().str());
+  const RewriteKind Kind =
+      refersIntoTable(Global) ? RewriteKind::Referent : RewriteKind::Constant;
   if (isCompileTimeConstant(Global) || Global->isConstexpr()) {
-    Facts.Edits.push_back({RewriteKind::Constant, Where, Spelling});
+    Facts.Edits.push_back({Kind, Where, Spelling, Global});
   } else if (canBeConstexpr(Global)) {
-    Facts.Edits.push_back({RewriteKind::Constant, Where, Spelling});
+    Facts.Edits.push_back({Kind, Where, Spelling, Global});
     Facts.Edits.push_back(
         {RewriteKind::MakeConstexpr, Global->getInnerLocStart()});
   } else if (canBeMirrored(Global) && !Member) {
@@ -250,10 +252,11 @@ void PortabilityChecker::examineGlobal(CodeFacts &Facts, const VarDecl *Global,
 void PortabilityChecker::examineTargets(
     CodeFacts &Facts, const VarDecl *Constant, SourceLocation Loc,
     llvm::function_ref<bool(const VarDecl *)> IsOwn) {
-  // A reference is another name for its target, and is copied like it.
-  if (Constant->getType()->isReferenceType())
+  // What any other reference names is copied.
+  if (Constant->getType()->isReferenceType() && !refersIntoTable(Constant))
     return;
   for (const VarDecl *Target : targetsOf(Constant)) {
+    Facts.PointedTo.push_back(Target);
     if (!isConstant(Target))
       refuse(
           Facts, Diag::MutableGlobal, Loc,

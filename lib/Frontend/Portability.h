@@ -26,6 +26,8 @@ struct CodeFacts {
   std::vector<Call> Calls;
   std::vector<Diagnostic> Obstacles;
   std::vector<Edit> Edits;
+  /// The variables whose addresses are in the constants that it uses.
+  std::vector<const clang::VarDecl *> PointedTo;
   /// The lambdas that are written in it.
   std::vector<clang::SourceLocation> Lambdas;
 };

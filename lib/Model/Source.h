@@ -44,6 +44,8 @@ enum class RewriteKind {
   HostOnlyInstantiations,
   /// A `constexpr` variable whose address a kernel needs.
   Constant,
+  /// A constant reference into a table that is on the device.
+  Referent,
   /// The `const` of a table that must become `constexpr`.
   MakeConstexpr,
   /// Before the declaration of a table that a constant points to.

@@ -1,6 +1,7 @@
 // nvcc keeps comparisons of std::arrays, and has the tables that constants point to.
 // REQUIRES: nvcc
 // RUN: %weftc --backend=cuda %s -o %t.cu -- %cflags
+// RUN: FileCheck %s --check-prefix=TEXT --input-file %t.cu
 // RUN: %ptx %t.cu | FileCheck %s
 #include <weft/weft.hpp>
 
@@ -18,4 +19,10 @@ struct Cell {
 // CHECK-DAG: setp.{{eq|ne}}.{{[sb]}}32 {{.*}}, 12345;
 void find(weft::Array<int> a) {
   [[weft::single]] { a[0] = Cell{{a[1], 2}} == Cell{{12345, 2}} ? stencil[a[2]] : 0; }
+}
+
+// Its name must lead to the same table as the pointer does.
+void offset(weft::Array<int> a) {
+  // TEXT: {{^ *\{}} a[0] = int(stencil + a[1] - offsets); }
+  [[weft::single]] { a[0] = int(stencil + a[1] - offsets); }
 }

@@ -18,9 +18,9 @@ int power_sum(auto order) {
   int total = 0;
   [[weft::parallel, weft::sum(total)]]
   for (int i = 0; i < 4; ++i) {
-    // CHECK: int powers[weft_rt::Blank<weft_declared_order>().value + 1] = {1};
+    // CHECK: int powers[weft_rt::blank<weft_declared_order>() + 1] = {1};
     // CHECK: for (int k = 0; k < order; ++k)
-    // CHECK: if constexpr (weft_rt::Blank<weft_declared_order>().value > 1)
+    // CHECK: if constexpr (weft_rt::blank<weft_declared_order>() > 1)
     int powers[order + 1] = {1};
     for (int k = 0; k < order; ++k) powers[k + 1] = powers[k] * i;
     if constexpr (order > 1) total += powers[2];
@@ -29,7 +29,45 @@ int power_sum(auto order) {
   return total;
 }
 
+template <class T, int N> constexpr int countof(T (&)[N]) { return N; }
+constexpr bool is_writable(Mesh &) { return true; }
+constexpr bool is_writable(const Mesh &) { return false; }
+template <int N> constexpr int by_value(std::integral_constant<int, N> tag) { return tag; }
+struct Quad {
+  int at[4];
+  Quad() { at[0] = 1; }
+  constexpr int size() const { return 4; }
+};
+
+// The stand-in is an lvalue with the variable's qualifiers, and no constructor runs for it.
+void stand_ins() {
+  const Mesh fixed;
+  Mesh open;
+  std::integral_constant<int, 7> seven;
+  weft::Array<int> out(5);
+  const auto in_copy = [open] { constexpr bool writable = is_writable(open); return writable; };
+  [[weft::teams]]
+  for (int t = 0; t < 1; ++t) {
+    int own[10];
+    Quad quad;
+    // CHECK: countof(weft_rt::blank<decltype(own)>())
+    constexpr int length = countof(own);
+    constexpr int corners = quad.size();
+    [[weft::threads]]
+    for (int k = 0; k < corners; ++k) own[k] = quad.at[k] = length + k;
+    out[0] = own[3] + quad.at[0];
+    if constexpr (is_writable(fixed)) out[1] = 1; else out[1] = 2;
+    if constexpr (is_writable(open)) out[2] = 1; else out[2] = 2;
+    constexpr int passed = by_value(seven);
+    out[3] = passed;
+    out[4] = in_copy();
+  }
+  // OUT: stand-ins 23 2 1 7 0
+  std::printf("stand-ins %d %d %d %d %d\n", out[0], out[1], out[2], out[3], out[4]);
+}
+
 int main() {
+  stand_ins();
   // OUT: tags 6 20
   std::printf("tags %d %d\n", power_sum(std::integral_constant<int, 1>()),
               power_sum(std::integral_constant<int, 2>()));
@@ -38,9 +76,9 @@ int main() {
   Mesh mesh;
   [[weft::teams]]
   for (int t = 0; t < 4; ++t) {
-    // CHECK: const int count = std::size(weft_rt::Blank<weft_declared_weights>().value);
+    // CHECK: const int count = std::size(weft_rt::blank<weft_declared_weights>());
     // CHECK: std::array<int, std::remove_cvref_t<weft_declared_mesh>::dimensions> copy
-    // CHECK: static_assert(weft_rt::Blank<decltype(row)>().value.size() == 3);
+    // CHECK: static_assert(weft_rt::blank<decltype(row)>().size() == 3);
     const int count = std::size(weights);
     std::array<int, count> row;
     [[weft::threads]]

@@ -37,6 +37,9 @@ constexpr Rule rules[] = {{2, two_nodes}, {3, three_nodes}};
 constexpr const Rule *finest = &rules[1];
 constexpr std::span<const int> odd_primes(primes + 1, 5);
 const char *const bases = "ACGT";
+constexpr const int *primes_end = primes + 6;
+constexpr int levels[] = {10, 20, 30, 40};
+constexpr const int &third_level = levels[2];
 
 double nodeOf(int i) { return rules[i % 2].nodes[i % rules[i % 2].count] + bases[i % 4]; }
 int daysIn(int month) {
@@ -71,5 +74,16 @@ int main() {
     pointed +=
         i * (nodeOf(i) + finest->nodes[i % 3] + coarsest[i % 2] + odd_primes[i % 5] + bases[i % 3]);
   std::printf("through_pointers %.10g %g\n", pointed, nodeOf(3));
+
+  // A table has one address, whether it is reached by its name or through another constant.
+  int walked = 0, same = 0, distance = 0;
+  [[weft::parallel, weft::sum(walked, same, distance)]]
+  for (int i = 0; i < 6; ++i) {
+    for (const int *p = primes + i; p != primes_end; ++p)
+      walked += *p;
+    same += (&rules[i % 2] == finest) + (rules[i % 2].nodes == three_nodes);
+    distance += int(primes_end - &primes[i]) + int(&third_level - levels) + (&third_level)[i % 2];
+  }
+  std::printf("one_address %d %d %d\n", walked, same, distance);
   std::printf("on_the_host %d %d\n", daysIn(1), primeSum());
 }

@@ -13,8 +13,30 @@ template <class T> struct Box {
   T value;
 };
 
-/// `Blank<T>().value` stands for a variable in a constant expression that needs only its type.
-template <class T> using Blank = Box<std::remove_cvref_t<T>>;
+/// Room for a `T` that is never constructed.
+template <class T> union Vacancy {
+  constexpr Vacancy() : nothing() {}
+  ~Vacancy()
+    requires std::is_trivially_destructible_v<T>
+  = default;
+  constexpr ~Vacancy() {} // NOLINT(modernize-use-equals-default): that would be deleted.
+
+  char nothing;
+  T value;
+};
+
+template <class T> inline Vacancy<T> vacancy;
+template <class T> inline T tag_object{};
+
+/// Stands for a variable of type `Declared` in a constant expression that needs only its type.
+template <class Declared> constexpr std::remove_reference_t<Declared> &blank() {
+  using T = std::remove_reference_t<Declared>;
+  // A tag may be passed by value, which GCC does not allow of a union's member.
+  if constexpr (std::is_empty_v<T> && std::is_trivially_default_constructible_v<T>)
+    return tag_object<T>;
+  else
+    return vacancy<T>.value;
+}
 
 template <class T> inline constexpr std::size_t leaf_count = 1;
 template <class T, std::size_t N> inline constexpr std::size_t leaf_count<T[N]> = N * leaf_count<T>;
@@ -79,6 +101,9 @@ template <auto &X> WEFT_INLINE constexpr const auto &constant() {
 #endif
   return X;
 }
+
+/// What the constant reference `X` names, in a table that is `WEFT_ALSO_ON_DEVICE`.
+template <auto &X> WEFT_INLINE constexpr const auto &referent() { return X; }
 
 /// Never defined, so that a kernel that was not translated fails to link rather than run serially.
 void untranslated_kernel();
