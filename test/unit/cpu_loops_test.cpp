@@ -123,26 +123,27 @@ TEST(CpuLoops, ASumHasTheSameBitsInBothDirections) {
     });
 }
 
-TEST(CpuLoops, ASumOverBandsHasTheSameBitsInEveryLaunch) {
+float sum_as_planes(const std::vector<double> &terms) {
   constexpr Index side = 800;
-  const std::vector<double> terms = harmonic_terms();
   const auto body = [](Index i, Index j, Index k, float &own, const double *x) {
     own += static_cast<float>(x[(((i * side) + j) * side) + k]);
   };
-  const auto launch = [&] {
-    Parts<decltype(body), NoTerm> parts{body, {}};
-    const double *data = terms.data();
-    float total = 0;
-    rt::launch_parallel<Kernel<light>, void>(
-        site, {}, upto(4, side, side), rt::reducers(sum(total)),
-        rt::captures(rt::value("x", data), rt::in_memory("parts", parts)));
-    return total;
-  };
+  Parts<decltype(body), NoTerm> parts{body, {}};
+  const double *data = terms.data();
+  float total = 0;
+  rt::launch_parallel<Kernel<light>, void>(
+      site, {}, upto(4, side, side), rt::reducers(sum(total)),
+      rt::captures(rt::value("x", data), rt::in_memory("parts", parts)));
+  return total;
+}
+
+TEST(CpuLoops, ASumOverBandsHasTheSameBitsInEveryLaunch) {
   for (const char *threads : {"1", "3"})
-    with_threads(threads, [&] {
-      const float first = launch();
+    with_threads(threads, [] {
+      const std::vector<double> terms = harmonic_terms();
+      const float first = sum_as_planes(terms);
       EXPECT_NEAR(first, 15.3327, 0.2);
-      EXPECT_EQ(launch(), first);
+      EXPECT_EQ(sum_as_planes(terms), first);
     });
 }
 
