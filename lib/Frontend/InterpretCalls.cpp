@@ -197,7 +197,7 @@ PlaceSet Interpreter::enter(const void *Site, SourceLocation Loc,
     const llvm::SaveAndRestore Under(Control, control());
     const llvm::SaveAndRestore InExpression(Flow);
     const llvm::SaveAndRestore InCall(Top, Call);
-    ReturnsChanged |= Call->This.set_union(This) && IsRecursive;
+    LearntMore |= Call->This.set_union(This) && IsRecursive;
     for (auto [Parameter, Given] : llvm::zip(Callee->parameters(), Arguments)) {
       Object &Local = objectFor(Parameter, Parameter->getType(), Parameter);
       initialize(Local.Root, Parameter->getType(), Given.Value);

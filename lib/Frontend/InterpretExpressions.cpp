@@ -1,5 +1,6 @@
 //===- InterpretExpressions.cpp - Expressions in the interpreter ----------===//
 
+#include "Frontend/ConstantTables.h"
 #include "Frontend/Interpreter.h"
 #include "Frontend/Queries.h"
 
@@ -214,6 +215,9 @@ PlaceSet Interpreter::evaluateName(const ValueDecl *D, SourceLocation Loc) {
 
   const auto *Variable = dyn_cast<VarDecl>(D);
   const bool IsGlobal = Variable && Variable->hasGlobalStorage();
+  if (Variable && (IsGlobal || Variable->isConstexpr()) &&
+      isConstant(Variable) && noteConstant(Variable, Loc))
+    return {};
   // Constants hold nothing that a kernel could change or must bind.
   if (isCompileTimeConstant(D) || (Top->Callee && !IsGlobal))
     return {};
@@ -264,6 +268,7 @@ PlaceSet Interpreter::evaluateCast(const CastExpr *E) {
   case CK_PointerToIntegral:
     // It may come back as a pointer, which the analysis would not follow.
     access(Operand, Mode::Read, E->getExprLoc());
+    compareAddresses(Operand, {}, E->getExprLoc());
     if (!E->getSubExpr()->getType()->getPointeeType().isConstQualified())
       access(Operand, Mode::MaybeWrite, E->getExprLoc());
     return {};
@@ -324,7 +329,14 @@ PlaceSet Interpreter::evaluateBinary(const BinaryOperator *E) {
   PlaceSet Left = evaluate(E->getLHS());
   if (E->isPtrMemOp())
     return Left;
+  auto IsAddress = [&](const Expr *Operand) {
+    return Operand->getType()->isPointerType() &&
+           !Operand->IgnoreParenImpCasts()->isNullPointerConstant(
+               U.AST, Expr::NPC_ValueDependentIsNotNull);
+  };
   if (!E->isAssignmentOp()) {
+    if (IsAddress(E->getLHS()) && IsAddress(E->getRHS()))
+      compareAddresses(Left, Right, E->getExprLoc());
     Left.set_union(Right);
     return E->getType()->isPointerType() ? Left : PlaceSet();
   }

@@ -21,9 +21,9 @@ void Interpreter::run() {
   do {
     Reports.clear();
     Summaries.clear();
-    ReturnsChanged = false;
+    LearntMore = false;
     execute(Root.Syntax.Statement);
-  } while (Heap.takeChanged() || ReturnsChanged);
+  } while (Heap.takeChanged() || LearntMore);
 
   for (auto [Container, Loc] : ContainersInMethods)
     if (!NamedContainers.contains(Container))
@@ -92,8 +92,7 @@ void Interpreter::executeKind(const Stmt *S) {
                 {Range->getLoopVarStmt(), Range->getBody(), Range->getInc()});
   } else if (const auto *Return = dyn_cast<ReturnStmt>(S)) {
     if (Return->getRetValue())
-      ReturnsChanged |=
-          Top->Returned.set_union(evaluate(Return->getRetValue()));
+      LearntMore |= Top->Returned.set_union(evaluate(Return->getRetValue()));
     Top->ReturnTaint |= Flow | control();
     Top->FunctionExits |= control();
   } else if (isa<BreakStmt, ContinueStmt>(S)) {

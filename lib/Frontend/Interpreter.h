@@ -177,6 +177,13 @@ private:
   void recordVirtualUpcast(const clang::CastExpr *Cast,
                            const PlaceSet &Operand);
 
+  // InterpretIdentity.cpp
+  void compareAddresses(const PlaceSet &Left, const PlaceSet &Right,
+                        clang::SourceLocation Loc);
+  /// Records a mention. True if it is in a called function, which does not see
+  /// the kernel's copy, and of plain data that needs no place.
+  bool noteConstant(const clang::VarDecl *Constant, clang::SourceLocation Loc);
+
   // InterpretAccesses.cpp
   Object &objectFor(const void *Key, clang::QualType Type,
                     const clang::ValueDecl *D = nullptr);
@@ -234,6 +241,10 @@ private:
   /// The reducer behind each bit of a Taint but the first.
   llvm::SmallSetVector<const Reducer *, 4> TaintSources;
   bool NeedsHostTables = false;
+  /// Global constants that the kernel copies, and those that it reaches through
+  /// a called function or another constant.
+  llvm::DenseSet<const clang::ValueDecl *> CapturedConstants;
+  llvm::DenseSet<const clang::ValueDecl *> ReachedConstants;
 
   // The state of a pass.
   Frame *Top = nullptr;
@@ -252,7 +263,7 @@ private:
   unsigned Conditions = 0;
   double Cost = 0;
   unsigned Observations = 0;
-  bool ReturnsChanged = false;
+  bool LearntMore = false;
   PlaceSet AtomicTargets;
   /// Collects reads while a loop's header is evaluated.
   PlaceSet *HeaderReads = nullptr;

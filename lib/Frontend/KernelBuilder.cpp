@@ -171,6 +171,10 @@ private:
       if (From)
         Shared.Types.collectUses(*From, Uses, MakeWalkable);
     };
+    auto Describe = [&](const Place *From, Capture &Into) {
+      Collect(From, Into.Uses);
+      Into.HasIdentity |= From && From->HasIdentity;
+    };
     const AccessClassifier Accesses(U, Root.Syntax);
     for (const FreeNames::Name &Name : Names.capturesOf(Index)) {
       Capture *Known = Model.Outside.find(Name.Key);
@@ -183,14 +187,14 @@ private:
         Known->IsLinear = Known->IsArrayOfNumbers = Known->IsArrayOfRecords =
             false;
       }
-      Collect(Run.outsidePlace(Name.Decl), Known->Uses);
+      Describe(Run.outsidePlace(Name.Decl), *Known);
     }
     Members.addInstance(Root.Syntax, Run, Names.capturesOf(Index));
     for (auto [Syntax, Each] : llvm::zip(Root.Syntax.Axes, Model.Root->Axes))
       if (Syntax.RangeFor) {
         Capture &Range = *Model.Outside.find(Each.RangeName);
         Accesses.describeRange(Range, Syntax);
-        Collect(Run.outsidePlace(Syntax.range()), Range.Uses);
+        Describe(Run.outsidePlace(Syntax.range()), Range);
       }
     for (auto [Number, Each] : llvm::enumerate(Model.Root->Reducers))
       Collect(Run.customReducer(Number), Each.CustomUses);

@@ -79,6 +79,8 @@ struct Place {
   PlaceSet Sources;
   /// Outside: what the kernel does with it.
   std::optional<Use> Used;
+  /// Outside: an address in it is compared with one from elsewhere.
+  bool HasIdentity = false;
   /// The `Base<Derived>` that it was, before a cast made Type the `Derived`.
   const clang::CXXRecordDecl *DeclaredBase = nullptr;
   Variable *Model = nullptr;

@@ -152,7 +152,7 @@ void choosePassing(Program &P, DiagnosticSink &) {
       } else if (IsOnGpu && registerObstacle(K).empty() &&
                  isUpdatedInPlace(C)) {
         C.How = Passing::Pointwise;
-      } else if (C.copiesBack() || C.isDowncast() ||
+      } else if (C.copiesBack() || C.isDowncast() || C.HasIdentity ||
                  (WritesHostMemory && C.IsAggregate)) {
         C.How = Passing::InMemory;
       }

@@ -84,6 +84,8 @@ struct Capture {
   bool IsAggregate = false;
   /// It may hold a pointer, a reference or a handle.
   bool HoldsAddress = false;
+  /// The kernel could tell a copy from it, by its address.
+  bool HasIdentity = false;
   /// It is a standard container that the kernel copies.
   bool CopiesElements = false;
   /// Closures: a reference, not a copy.

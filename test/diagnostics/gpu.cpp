@@ -63,3 +63,21 @@ void g(weft::Array<int> a, const Water &water) {
     a[i] += water.density; // expected-error {{cannot find the virtual base class of an object from the host}}
   }
 }
+
+const double weights[] = {0.25, 0.5, 0.25};
+constexpr const double *centre = weights + 1;
+constexpr int levels[] = {1, 2, 3};
+constexpr const int &top_level = levels[2];
+long index_of(const double *weight) {
+  return weight - weights; // expected-error {{has its own copy of the constant 'weights'}}
+}
+
+void h(weft::Array<long> a) {
+  [[weft::parallel]]
+  for (int i = 0; i < 3; ++i) {
+    a[i] = weights + i == centre; // expected-error {{has its own copy of the constant 'weights'}}
+    a[i] += &top_level - levels; // expected-error {{has its own copy of the constant 'top_level'}}
+    a[i] += index_of(&weights[i]); // expected-note {{index_of}}
+    for (double weight : weights) a[i] += weight > 0.3;
+  }
+}

@@ -42,6 +42,8 @@ constexpr int levels[] = {10, 20, 30, 40};
 constexpr const int &third_level = levels[2];
 
 double nodeOf(int i) { return rules[i % 2].nodes[i % rules[i % 2].count] + bases[i % 4]; }
+bool hasThreeNodes(int rule) { return rules[rule].nodes == three_nodes; }
+int levelAfterThird(int step) { return int(&third_level - levels) + (&third_level)[step]; }
 int daysIn(int month) {
   static constexpr int days[12] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
   return days[month];
@@ -81,8 +83,8 @@ int main() {
   for (int i = 0; i < 6; ++i) {
     for (const int *p = primes + i; p != primes_end; ++p)
       walked += *p;
-    same += (&rules[i % 2] == finest) + (rules[i % 2].nodes == three_nodes);
-    distance += int(primes_end - &primes[i]) + int(&third_level - levels) + (&third_level)[i % 2];
+    same += (&rules[i % 2] == finest) + hasThreeNodes(i % 2);
+    distance += int(primes_end - &primes[i]) + levelAfterThird(i % 2);
   }
   std::printf("one_address %d %d %d\n", walked, same, distance);
   std::printf("on_the_host %d %d\n", daysIn(1), primeSum());
