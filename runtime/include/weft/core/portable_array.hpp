@@ -18,6 +18,7 @@ template <std::three_way_comparable T> struct OrderingOf<T> : std::compare_three
 
 } // namespace weft::detail
 
+// NOLINTBEGIN(bugprone-std-namespace-modification): see above.
 namespace std {
 
 WEFT_ALSO_HOST_ONLY
@@ -49,6 +50,7 @@ operator<=>(const array<T, N> &left, const array<T, N> &right) {
 }
 
 } // namespace std
+// NOLINTEND(bugprone-std-namespace-modification)
 #endif
 
 #endif
