@@ -37,8 +37,8 @@ static void addRewrite(Context &C, const Rewrite &R) {
                : Out.replace(R.Where, "weft_rt::constant<" + R.Text + ">()");
   case RewriteKind::Referent:
     return R.Text.empty()
-               ? Wrap("weft_rt::referent<", ">()")
-               : Out.replace(R.Where, "weft_rt::referent<" + R.Text + ">()");
+               ? Wrap("WEFT_REFERENT(", ")")
+               : Out.replace(R.Where, "WEFT_REFERENT(" + R.Text + ")");
   case RewriteKind::MakeConstexpr:
     return Wrap("constexpr ", "");
   case RewriteKind::AlsoOnDevice:

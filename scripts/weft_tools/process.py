@@ -58,7 +58,8 @@ def output_of(
     done = attempt(command, environment, seconds, folder)
     if done.returncode != 0:
         lines = (done.stderr or done.stdout).splitlines()
-        first = next((n for n, line in enumerate(lines) if "error" in line), len(lines) - 8)
+        errors = (n for n, line in enumerate(lines) if "error" in line.lower())
+        first = next(errors, len(lines) - 8)
         excerpt = [line[:300] for line in lines[max(first, 0) :][:8]]
         raise Failure("\n".join([f"exit {done.returncode}: {quoted(command)}", *excerpt]))
     return done.stdout

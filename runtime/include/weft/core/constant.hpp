@@ -102,7 +102,6 @@ template <auto &X> WEFT_INLINE constexpr const auto &constant() {
   return X;
 }
 
-/// What the constant reference `X` names, in a table that is `WEFT_ALSO_ON_DEVICE`.
 template <auto &X> WEFT_INLINE constexpr const auto &referent() { return X; }
 
 /// Never defined, so that a kernel that was not translated fails to link rather than run serially.
@@ -115,6 +114,15 @@ void untranslated_kernel();
 #define WEFT_ALSO_ON_DEVICE WEFT_DEVICE
 #else
 #define WEFT_ALSO_ON_DEVICE
+#endif
+
+// What a constant reference names in such a table. nvcc lets only a constexpr function name the
+// reference. Clang lets any, and before version 18 takes no part of an object as a template
+// argument.
+#if defined(__NVCC__)
+#define WEFT_REFERENT(...) ::weft::detail::referent<__VA_ARGS__>()
+#else
+#define WEFT_REFERENT(...) (__VA_ARGS__)
 #endif
 
 #endif
