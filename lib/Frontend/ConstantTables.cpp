@@ -80,6 +80,16 @@ bool refersIntoTable(const VarDecl *Constant) {
   return !Targets.empty() && canBeMarkedForDevice(Targets.front());
 }
 
+bool refersToTemporary(const VarDecl *Constant) {
+  const Expr *Init = Constant->getAnyInitializer(Constant);
+  if (!Init || Init->isValueDependent() ||
+      !Constant->getType()->isReferenceType())
+    return false;
+  const APValue *Value = Constant->evaluateValue();
+  return Value && Value->isLValue() &&
+         Value->getLValueBase().is<const Expr *>();
+}
+
 bool isConstantPointer(const VarDecl *Global) {
   return Global->getType()->isObjectPointerType() &&
          canBeMarkedForDevice(Global) &&

@@ -25,6 +25,10 @@ targetsOf(const clang::VarDecl *Constant);
 /// marked for the device.
 bool refersIntoTable(const clang::VarDecl *Constant);
 
+/// True for a constant reference to a temporary or a literal, which cannot be a
+/// template argument.
+bool refersToTemporary(const clang::VarDecl *Constant);
+
 /// True for `const char *const name = "..."` and its like: a pointer at
 /// namespace scope that could be `constexpr`, and leads only to such constants.
 bool isConstantPointer(const clang::VarDecl *Global);

@@ -228,6 +228,8 @@ void PortabilityChecker::examineGlobal(CodeFacts &Facts, const VarDecl *Global,
   const auto *Member = dyn_cast<MemberExpr>(Mention);
   if (Member && Member->isNonOdrUse() && Member->getType()->isScalarType())
     return;
+  if (refersToTemporary(Global))
+    return refuse(Facts, Diag::ConstantIsTemporary, Loc, {Name});
   std::string Spelling;
   if (Member)
     Spelling =

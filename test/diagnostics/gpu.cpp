@@ -81,3 +81,14 @@ void h(weft::Array<long> a) {
     for (double weight : weights) a[i] += weight > 0.3;
   }
 }
+
+constexpr const int &limit = 5;
+int smaller(const int &x, const int &y) { return x < y ? x : y; }
+int limited(int x) {
+  return smaller(x, limit); // expected-error {{the unnamed object that 'limit' refers to}}
+}
+
+void clip(weft::Array<int> a) {
+  [[weft::parallel]]
+  for (int i = 0; i < 3; ++i) a[i] = limited(a[i]); // expected-note {{limited}}
+}
