@@ -40,10 +40,13 @@ const char *const bases = "ACGT";
 constexpr const int *primes_end = primes + 6;
 constexpr int levels[] = {10, 20, 30, 40};
 constexpr const int &third_level = levels[2];
+constexpr int edges[2][2] = {{1, 2}, {30, 40}};
+constexpr const int (&last_edge)[2] = edges[1];
 
 double nodeOf(int i) { return rules[i % 2].nodes[i % rules[i % 2].count] + bases[i % 4]; }
 bool hasThreeNodes(int rule) { return rules[rule].nodes == three_nodes; }
 int levelAfterThird(int step) { return int(&third_level - levels) + (&third_level)[step]; }
+int endOfLastEdge(int end) { return last_edge[end]; }
 int daysIn(int month) {
   static constexpr int days[12] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
   return days[month];
@@ -87,5 +90,11 @@ int main() {
     distance += int(primes_end - &primes[i]) + levelAfterThird(i % 2);
   }
   std::printf("one_address %d %d %d\n", walked, same, distance);
+
+  int ends = 0;
+  [[weft::parallel, weft::sum(ends)]]
+  for (int i = 0; i < 3; ++i)
+    ends += endOfLastEdge(i % 2);
+  std::printf("a_row_by_reference %d\n", ends);
   std::printf("on_the_host %d %d\n", daysIn(1), primeSum());
 }

@@ -102,6 +102,7 @@ template <auto &X> WEFT_INLINE constexpr const auto &constant() {
   return X;
 }
 
+/// nvcc lets a constexpr function name the constant reference `X` on the device.
 template <auto &X> WEFT_INLINE constexpr const auto &referent() { return X; }
 
 /// Never defined, so that a kernel that was not translated fails to link rather than run serially.
@@ -109,19 +110,14 @@ void untranslated_kernel();
 
 } // namespace weft::detail
 
-// Marks a table that a constant points to. Clang gives the device such a table by itself.
+// The first marks a table that a constant points to, and the second names a constant reference into
+// such a table. Only nvcc's device code needs either. The others must name the reference directly:
+// some take no part of an object as a template argument.
 #if defined(__NVCC__) && defined(WEFT_DEVICE_PASS)
 #define WEFT_ALSO_ON_DEVICE WEFT_DEVICE
-#else
-#define WEFT_ALSO_ON_DEVICE
-#endif
-
-// What a constant reference names in such a table. nvcc lets only a constexpr function name the
-// reference. Clang lets any, and before version 18 takes no part of an object as a template
-// argument.
-#if defined(__NVCC__)
 #define WEFT_REFERENT(...) ::weft::detail::referent<__VA_ARGS__>()
 #else
+#define WEFT_ALSO_ON_DEVICE
 #define WEFT_REFERENT(...) (__VA_ARGS__)
 #endif
 
