@@ -97,4 +97,12 @@ def find_programs(paths: Iterable[Path]) -> list[Program]:
             raise Failure(f"there is no {path}")
         sources = sorted(path.rglob("*.cpp")) if path.is_dir() else [path]
         programs += [Program(source.resolve()) for source in sources]
-    return [program for program in programs if program.error_lines or program.expected.exists()]
+
+    # A program is built in a folder that has its name.
+    by_name: dict[str, Program] = {}
+    for program in programs:
+        if program.error_lines or program.expected.exists():
+            first = by_name.setdefault(program.name, program)
+            if first.source != program.source:
+                raise Failure(f"{first.source} and {program.source} share a name: run them apart")
+    return list(by_name.values())
