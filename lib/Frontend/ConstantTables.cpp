@@ -80,14 +80,28 @@ bool refersIntoTable(const VarDecl *Constant) {
   return !Targets.empty() && canBeMarkedForDevice(Targets.front());
 }
 
-bool refersToTemporary(const VarDecl *Constant) {
+/// What \p Constant refers to, if it is a reference and that is known.
+static const APValue *referentOf(const VarDecl *Constant) {
   const Expr *Init = Constant->getAnyInitializer(Constant);
   if (!Init || Init->isValueDependent() ||
       !Constant->getType()->isReferenceType())
-    return false;
+    return nullptr;
   const APValue *Value = Constant->evaluateValue();
-  return Value && Value->isLValue() &&
-         Value->getLValueBase().is<const Expr *>();
+  return Value && Value->isLValue() ? Value : nullptr;
+}
+
+const VarDecl *tableCopiedInPartBy(const VarDecl *Constant) {
+  const APValue *Referent = referentOf(Constant);
+  if (!Referent || !Referent->hasLValuePath() ||
+      Referent->getLValuePath().empty() || refersIntoTable(Constant))
+    return nullptr;
+  return dyn_cast_or_null<VarDecl>(
+      Referent->getLValueBase().dyn_cast<const ValueDecl *>());
+}
+
+bool refersToTemporary(const VarDecl *Constant) {
+  const APValue *Referent = referentOf(Constant);
+  return Referent && Referent->getLValueBase().is<const Expr *>();
 }
 
 bool isConstantPointer(const VarDecl *Global) {

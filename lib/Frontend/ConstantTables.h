@@ -25,6 +25,10 @@ targetsOf(const clang::VarDecl *Constant);
 /// marked for the device.
 bool refersIntoTable(const clang::VarDecl *Constant);
 
+/// The variable that \p Constant refers to a part of, if it cannot be marked
+/// for the device. A GPU then has a separate copy of that part.
+const clang::VarDecl *tableCopiedInPartBy(const clang::VarDecl *Constant);
+
 /// True for a constant reference to a temporary or a literal, which cannot be a
 /// template argument.
 bool refersToTemporary(const clang::VarDecl *Constant);

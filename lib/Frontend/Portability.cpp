@@ -150,6 +150,29 @@ const VarDecl *knownScalarLoadedBy(const Stmt *S) {
   return IsKnown ? Named : nullptr;
 }
 
+/// The variable that \p S names, also as a static member of an object.
+const VarDecl *variableNamedBy(const Stmt *S) {
+  if (const auto *Member = dyn_cast<MemberExpr>(S))
+    return dyn_cast<VarDecl>(Member->getMemberDecl());
+  const auto *Name = dyn_cast<DeclRefExpr>(S);
+  return Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+}
+
+/// Each `x` for which \p S compares `&x` or computes with it.
+SmallVector<const Expr *, 2> objectsLocatedBy(const Stmt *S) {
+  const auto *Binary = dyn_cast<BinaryOperator>(S);
+  if (!isa<ArraySubscriptExpr>(S) &&
+      !(Binary && (Binary->isComparisonOp() || Binary->isAdditiveOp())))
+    return {};
+  SmallVector<const Expr *, 2> Objects;
+  for (const Stmt *Operand : S->children())
+    if (const auto *Address =
+            dyn_cast<UnaryOperator>(strip(cast<Expr>(Operand)));
+        Address && Address->getOpcode() == UO_AddrOf)
+      Objects.push_back(strip(Address->getSubExpr()));
+  return Objects;
+}
+
 } // namespace
 
 CodeFacts
@@ -190,12 +213,17 @@ PortabilityChecker::examine(ArrayRef<const Stmt *> Code, SourceRange Extent,
         examineCallee(Facts, Callee, nullptr, Loc);
     }
 
-    const auto *Member = dyn_cast<MemberExpr>(S);
-    const auto *Name = dyn_cast<DeclRefExpr>(S);
-    const auto *Named =
-        dyn_cast_or_null<VarDecl>(Member ? Member->getMemberDecl()
-                                  : Name ? Name->getDecl()
-                                         : nullptr);
+    for (const Expr *Object : objectsLocatedBy(S)) {
+      const VarDecl *Part = variableNamedBy(Object);
+      if (!Part || !Part->hasGlobalStorage() || IsOwn(Part) ||
+          Captured.contains(Object->getBeginLoc()))
+        continue;
+      if (const VarDecl *Table = tableCopiedInPartBy(Part))
+        refuse(Facts, Diag::ConstantCopiedInPart, Object->getExprLoc(),
+               {displayName(Part), displayName(Table)});
+    }
+
+    const VarDecl *Named = variableNamedBy(S);
     if (!Named || Captured.contains(S->getBeginLoc()))
       return true;
     if (Named->hasGlobalStorage())
