@@ -5,6 +5,8 @@
 
 #include "heap/small_blocks.hpp"
 
+#include <iterator>
+
 namespace weft::detail::interpose {
 
 class ThreadCache {
