@@ -148,7 +148,7 @@ set(emulated_sources src/driver/emulated_driver.cpp)
 # It tells tools which back end is running.
 set(tool_sources src/profile/kokkos_tool.cpp)
 file(GLOB gpu_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" src/gpu/*.cpp)
-list(APPEND gpu_sources src/interpose/vendor_copies.cpp)
+list(APPEND gpu_sources src/interpose/vendor_copies.cpp src/interpose/vendor_waits.cpp)
 file(GLOB common_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" src/*/*.cpp)
 list(REMOVE_ITEM common_sources
   ${openmp_sources} ${pool_sources} ${emulated_sources} ${tool_sources} ${gpu_sources})
@@ -165,8 +165,9 @@ set_source_files_properties(src/cpu/binned_sum.cpp PROPERTIES COMPILE_OPTIONS "-
 # the -Werror, nvcc silently drops some calls from device code to host code.
 set(nvcc_flags -rdc=true --expt-relaxed-constexpr -Werror=cross-execution-space-call)
 
-# See src/gpu/registration.cpp and src/interpose/vendor_copies.cpp.
-set(cudart_wraps __cudaRegisterFatBinary cudaHostRegister cudaHostUnregister)
+# See src/gpu/registration.cpp and src/interpose/vendor_*.cpp.
+set(cudart_wraps __cudaRegisterFatBinary cudaHostRegister cudaHostUnregister
+  cudaDeviceSynchronize cudaStreamSynchronize cudaEventRecord)
 set(hip_wraps hipHostRegister hipHostUnregister hipMemcpyWithStream
   hipMemcpyHtoD hipMemcpyHtoDAsync hipMemcpyDtoH hipMemcpyDtoHAsync)
 foreach(copy IN ITEMS Memcpy Memcpy2D Memcpy3D MemcpyToSymbol MemcpyFromSymbol Memcpy2DToArray

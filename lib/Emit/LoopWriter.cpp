@@ -220,6 +220,7 @@ std::vector<std::string> LoopWriter::traits(const Kernel *K) const {
   Flag("may_end", Traits.MayEnd);
   Flag("recurses", Traits.Recurses);
   Flag("takes_tokens", Traits.TakesTokens);
+  Flag("unoptimized", K && C.P.For.isGpu() && !C.P.For.Optimizes);
   Flag("term_has_effects", !Model.Slice.Moved.empty());
   Flag("scan_is_conditional", Traits.ScanIsConditional);
   Flag("outermost_is_adjacent", Traits.OutermostIsAdjacent);

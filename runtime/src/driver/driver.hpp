@@ -42,6 +42,9 @@ Reach reach_of(const void *address);
 /// The device's address of a `__device__` variable.
 void *address_of_symbol(const void *symbol);
 
+/// The program has a stream or device memory, and may order its own work after any launch.
+void share_with_program();
+
 /// The user has the address of this allocation. The emulated driver then keeps the host out of it,
 /// as a GPU does, except while the concealed allocations are open. These need the coherence lock.
 void conceal(void *memory, std::size_t bytes);

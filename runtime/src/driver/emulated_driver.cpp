@@ -69,6 +69,8 @@ void deallocate_pinned(void *memory) noexcept { deallocate(memory); }
 Reach reach_of(const void * /*address*/) { return Reach::host_only; }
 void *address_of_symbol(const void *symbol) { return const_cast<void *>(symbol); }
 
+void share_with_program() {}
+
 void conceal(void *memory, std::size_t bytes) { concealed()[memory] = bytes; }
 void reveal(void *memory) noexcept { concealed().erase(memory); }
 

@@ -1,5 +1,6 @@
 #include <weft/detail/arch/device.hpp>
 
+#include "gpu/graphs.hpp"
 #include "gpu/vendor.hpp"
 
 #include <algorithm>
@@ -106,6 +107,7 @@ bool give_back_stacks() {
   const std::scoped_lock lock(stack_mutex);
   if (usual_stack_bytes == 0)
     return false;
+  flush();
   WEFT_CALL(DeviceSetLimit, cudaLimitStackSize, std::exchange(usual_stack_bytes, 0));
   return true;
 }
@@ -115,15 +117,15 @@ bool give_back_stacks() { return false; }
 #endif
 
 void launch(const void *kernel, Dimensions grid, Dimensions block, std::size_t shared_bytes,
-            const void *parameter, void *stream, bool early) {
-  void *arguments[] = {const_cast<void *>(parameter)};
-  vendor::check(vendor::launch(kernel, dim3(grid.x, grid.y, grid.z),
-                               dim3(block.x, block.y, block.z), arguments, shared_bytes,
-                               static_cast<vendor::Stream>(stream), early),
-                "LaunchKernel");
+            const void *parameter, std::size_t parameter_bytes, void *stream, LaunchMode mode) {
+  graphs::launch({kernel, grid, block, shared_bytes, stream, mode.early},
+                 {static_cast<const std::byte *>(parameter), parameter_bytes}, mode.may_hold);
 }
 
+void flush() { graphs::flush(); }
+
 bool is_idle(void *stream) {
+  flush();
   return vendor::is_ready(WEFT_VENDOR(StreamQuery)(static_cast<vendor::Stream>(stream)),
                           "StreamQuery");
 }

@@ -1,3 +1,4 @@
+#include "gpu/graphs.hpp"
 #include "gpu/vendor.hpp"
 
 #include <weft/detail/arch/device.hpp>
@@ -35,11 +36,13 @@ void *try_allocate(std::size_t bytes) {
 // Freeing fails only after a kernel has, which the next wait reports, or once the runtime has shut
 // down at exit.
 void deallocate(void *memory) noexcept {
+  graphs::flush_quietly();
   if (!vendor::is_forked_child() && WEFT_VENDOR(Free)(memory) != vendor::success)
     vendor::forget_failure();
 }
 
 void deallocate_pinned(void *memory) noexcept {
+  graphs::flush_quietly();
   if (!vendor::is_forked_child() && vendor::free_pinned(memory) != vendor::success)
     vendor::forget_failure();
 }
@@ -54,7 +57,10 @@ Reach reach_of(const void *address) {
   if (!available())
     return Reach::host_only;
   require();
-  return vendor::reach_of(address);
+  const Reach reach = vendor::reach_of(address);
+  if (reach != Reach::host_only)
+    share_with_program();
+  return reach;
 }
 
 void *address_of_symbol(const void *symbol) {
@@ -63,7 +69,9 @@ void *address_of_symbol(const void *symbol) {
   return address;
 }
 
-void conceal(void * /*memory*/, std::size_t /*bytes*/) {}
+void share_with_program() { graphs::stop(); }
+
+void conceal(void * /*memory*/, std::size_t /*bytes*/) { share_with_program(); }
 void reveal(void * /*memory*/) noexcept {}
 void open_concealed(bool /*open*/) noexcept {}
 
@@ -81,10 +89,12 @@ Event create_event() {
 }
 
 void record(Event event, Stream stream) {
+  graphs::flush();
   WEFT_CALL(EventRecord, native_event(event), native_stream(stream));
 }
 
 void make_wait(Stream stream, Event event) {
+  graphs::flush();
   WEFT_CALL(StreamWaitEvent, native_stream(stream), native_event(event), 0);
 }
 
@@ -94,25 +104,30 @@ bool has_happened(Event event) {
 
 void synchronize(Stream stream) {
   require();
+  graphs::flush();
   WEFT_CALL(StreamSynchronize, native_stream(stream));
 }
 
 void synchronize_device() {
   require();
+  graphs::flush();
   vendor::check(WEFT_VENDOR(DeviceSynchronize)(), "DeviceSynchronize");
 }
 
 void copy(void *to, const void *from, std::size_t bytes, Stream stream) {
+  graphs::flush();
   WEFT_CALL(MemcpyAsync, to, from, bytes, WEFT_VENDOR(MemcpyDefault), native_stream(stream));
 }
 
 void copy_rows(void *to, const void *from, std::size_t bytes, WordCopy::Dimension rows,
                Stream stream) {
+  graphs::flush();
   WEFT_CALL(Memcpy2DAsync, to, rows.to_stride, from, rows.from_stride, bytes, rows.extent,
             WEFT_VENDOR(MemcpyDefault), native_stream(stream));
 }
 
 void set(void *to, unsigned char byte, std::size_t bytes, Stream stream) {
+  graphs::flush();
   WEFT_CALL(MemsetAsync, to, byte, bytes, native_stream(stream));
 }
 
@@ -121,7 +136,7 @@ void launch_copy(const void *kernel, const DeviceWordCopy &job, Stream stream) {
   constexpr Index blocks_per_multiprocessor = 64;
   const Index blocks = std::min(divide_up(job.copy.words(), threads),
                                 blocks_per_multiprocessor * device::properties().multiprocessors);
-  device::launch(kernel, {static_cast<unsigned>(blocks)}, {threads}, 0, &job, stream);
+  device::launch(kernel, {static_cast<unsigned>(blocks)}, {threads}, 0, &job, sizeof job, stream);
 }
 
 #if defined(WEFT_HAS_NVTX)

@@ -1,5 +1,6 @@
 #include <weft/detail/gpu/device/launch_plan.hpp>
 
+#include "base/clock.hpp"
 #include "gpu/vendor.hpp"
 
 #include <weft/detail/arch/spin_wait.hpp>
@@ -167,7 +168,9 @@ LaunchMemory LaunchPlan::allocate(Index tiles, std::size_t slot_words, const Scr
       binder_.zeroed_workspace(alignment + slot_words * sizeof(std::uint64_t)));
   memory_.counters = reinterpret_cast<Counters *>(zeroed);
   memory_.look_back_slots = reinterpret_cast<std::uint64_t *>(zeroed + alignment);
-  memory_.tag = binder_.fresh_tag();
+  // Without a tag, the parameters of a repeated launch repeat too.
+  if (slot_words > 0 || reducers_.returns_totals)
+    memory_.tag = binder_.fresh_tag();
   if (reducers_.returns_totals) {
     const std::size_t bytes =
         (words_in(reducers_.running_bytes) + words_in(reducers_.partial_bytes)) *
@@ -178,13 +181,15 @@ LaunchMemory LaunchPlan::allocate(Index tiles, std::size_t slot_words, const Scr
   return memory_;
 }
 
-void LaunchPlan::start(const void *agent, std::size_t bytes) {
+void LaunchPlan::start(const void *agent, std::size_t bytes, bool may_replay) {
   if (is_long_)
     binder_.last_ran_backwards() = backwards_;
   const void *spilled = fits_in_parameters(bytes) ? nullptr : binder_.spill(agent, bytes);
+  const bool is_short = blocks_ * threads() <= tuning::waves_of_short_kernel * device_threads();
   device::launch(entry_.address(), {unsigned(blocks_), 1, 1}, block_, shared_bytes_,
-                 spilled != nullptr ? static_cast<const void *>(&spilled) : agent, binder_.stream(),
-                 entry_.attributes().can_start_early);
+                 spilled != nullptr ? static_cast<const void *>(&spilled) : agent,
+                 spilled != nullptr ? sizeof spilled : bytes, binder_.stream(),
+                 {.early = entry_.attributes().can_start_early, .may_hold = may_replay && is_short});
 }
 
 const void *LaunchPlan::await_running() { return await(0, reducers_.running_bytes); }
@@ -194,11 +199,11 @@ const void *LaunchPlan::await_partial() {
 }
 
 const void *LaunchPlan::await(std::size_t first_word, std::size_t bytes) {
+  device::flush();
   auto *const received = static_cast<std::uint32_t *>(binder_.host_buffer(words_in(bytes) * 4));
 
   // A kernel that fails publishes nothing. Asking the driver is slow, so it is done only now and
   // then.
-  using Clock = std::chrono::steady_clock;
   constexpr auto patience = std::chrono::milliseconds(2);
   auto next_question = Clock::now() + patience;
   bool ended = false;

@@ -2,6 +2,7 @@
 #include "base/environment.hpp"
 #include "base/ranks.hpp"
 #include "gpu/exit_order.hpp"
+#include "gpu/graphs.hpp"
 #include "gpu/output.hpp"
 #include "gpu/vendor.hpp"
 
@@ -64,6 +65,7 @@ template <class... Arguments>
 void finish_pending_work() {
   if (forked)
     return;
+  graphs::stop();
   vendor::Status status = WEFT_VENDOR(SetDevice)(vendor::device_number());
   if (status == vendor::success)
     status = WEFT_VENDOR(DeviceSynchronize)();
@@ -121,6 +123,8 @@ void vendor::report(Status status, const char *call) {
          reason, call);
   fail("%s (" WEFT_VENDOR_NAME " %s)", reason, call);
 }
+
+void vendor::forget_report() { last_reported.store(success); }
 
 int vendor::device_number() {
   static const int number = [] {

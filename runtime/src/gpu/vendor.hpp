@@ -29,6 +29,9 @@ inline constexpr Status success = WEFT_VENDOR(Success);
 
 [[noreturn]] void report(Status status, const char *call);
 
+/// The last failure did not reach the program after all.
+void forget_report();
+
 inline void check(Status status, const char *call) {
   if (status != success)
     report(status, call);
@@ -85,6 +88,12 @@ inline Status launch(const void *kernel, dim3 grid, dim3 block, void **arguments
   const cudaLaunchConfig_t config{grid, block, shared_bytes, stream, &overlap, early ? 1U : 0U};
   return cudaLaunchKernelExC(&config, kernel, arguments);
 }
+
+#if CUDART_VERSION < 13000
+inline constexpr auto add_edges = cudaGraphAddDependencies_v2;
+#else
+inline constexpr auto add_edges = cudaGraphAddDependencies;
+#endif
 
 inline driver::Reach reach_of(const void *address) {
   cudaPointerAttributes attributes{};

@@ -71,7 +71,11 @@ void release_queue(QueueState *queue) noexcept {
     --open_queues;
 }
 
-void *stream_of(QueueState *queue) { return QueueState::resolve(queue).timeline.stream(); }
+void *stream_of(QueueState *queue) {
+  const Timeline &timeline = QueueState::resolve(queue).timeline;
+  driver::share_with_program();
+  return timeline.stream();
+}
 
 void wait_for_queue(QueueState *queue) {
   if (driver::available())

@@ -27,6 +27,8 @@ struct Dimensions {
   unsigned x = 1;
   unsigned y = 1;
   unsigned z = 1;
+
+  bool operator==(const Dimensions &) const = default;
 };
 
 /// `kernel` is the address of a `__global__` function, here and below.
@@ -56,10 +58,19 @@ void make_room_for_recursion();
 /// Takes those stacks back, if there are any, and returns whether it did.
 bool give_back_stacks();
 
-/// Starts a kernel that has one parameter. One that starts `early`, which takes less time on the
-/// host and on the device, must itself wait for the last kernel.
+struct LaunchMode {
+  /// The kernel itself waits for the last one, which takes less time on the host and on the device.
+  bool early = false;
+  /// It may be held back until `flush`, to start with others as one graph.
+  bool may_hold = false;
+};
+
+/// Starts a kernel that has one parameter.
 void launch(const void *kernel, Dimensions grid, Dimensions block, std::size_t shared_bytes,
-            const void *parameter, void *stream, bool early = false);
+            const void *parameter, std::size_t parameter_bytes, void *stream, LaunchMode mode = {});
+
+/// Comes before polling for a kernel's result, and before a library puts work on the stream.
+void flush();
 
 /// Whether all work on the stream has ended. Throws if some of it failed.
 bool is_idle(void *stream);

@@ -64,6 +64,8 @@ struct LoopTraits {
   /// It calls a recursive function, so no compiler can tell how much stack it needs.
   bool recurses = false;
   bool takes_tokens = false;
+  /// Under `weftc -O0`, which also keeps a GPU kernel out of graphs.
+  bool unoptimized = false;
   /// The scan's `weft_term` stores to memory: it must run exactly once for each iteration.
   bool term_has_effects = false;
   /// The scan is updated only under a condition, as in a compaction.

@@ -35,6 +35,9 @@ constexpr bool is_light(const LoopTraits &traits) { return unroll_factor(traits,
 inline constexpr std::size_t light_partial_bytes = 32;
 inline constexpr std::size_t light_running_bytes = 8;
 
+/// A kernel that fills the device more often than this outlasts its launch, and needs no graph.
+inline constexpr int waves_of_short_kernel = 2;
+
 // Parallel loops.
 
 /// A light body gets no more registers than leave room for this many threads on a multiprocessor.

@@ -2,6 +2,7 @@
 #ifndef WEFT_DETAIL_SORT_CUB_HPP
 #define WEFT_DETAIL_SORT_CUB_HPP
 
+#include <weft/detail/arch/device.hpp>
 #include <weft/detail/sort/radix.hpp>
 
 // These would bring in headers whose global names, such as `half`, the file may have taken.
@@ -19,7 +20,7 @@ struct Cub {
   static void sort(const DeviceBinder &binder, void *scratch, std::size_t &bytes, Index count,
                    DoubleBuffer<Key> &keys) {
     ::cub::DoubleBuffer<Key> own(keys.current, keys.alternate);
-    const auto stream = static_cast<cudaStream_t>(binder.stream());
+    const cudaStream_t stream = stream_of(binder);
     constexpr int bits = 8 * sizeof(Key);
     if constexpr (Descending)
       check(binder, Sorts::SortKeysDescending(scratch, bytes, own, Count(count), 0, bits, stream));
@@ -36,7 +37,7 @@ struct Cub {
     ::cub::DoubleBuffer<Key> own(keys.current, keys.alternate);
     ::cub::DoubleBuffer<Bits> moved(reinterpret_cast<Bits *>(values.current),
                                     reinterpret_cast<Bits *>(values.alternate));
-    const auto stream = static_cast<cudaStream_t>(binder.stream());
+    const cudaStream_t stream = stream_of(binder);
     constexpr int bits = 8 * sizeof(Key);
     if constexpr (Descending)
       check(binder,
@@ -50,6 +51,11 @@ struct Cub {
 private:
   using Sorts = ::cub::DeviceRadixSort;
   using Count = std::uint32_t;
+
+  static cudaStream_t stream_of(const DeviceBinder &binder) {
+    device::flush();
+    return static_cast<cudaStream_t>(binder.stream());
+  }
 
   template <class Bits, class T>
   static void follow(const ::cub::DoubleBuffer<Bits> &sorted, DoubleBuffer<T> &buffer) {

@@ -63,7 +63,7 @@ bool launch(const Site &site, const LaunchOptions &options, const Space &space,
                   gpu::reducer_sizes(job, Reducers::writes_target));
   Agent agent(job);
   agent.prepare(binder, options, plan);
-  plan.start(&agent, sizeof agent);
+  plan.start(&agent, sizeof agent, !Kernel::weft_traits().unoptimized);
   binder.finish(Kernel::weft_traits().prints);
   if constexpr (Kernel::weft_traits().logs)
     log.close(site);

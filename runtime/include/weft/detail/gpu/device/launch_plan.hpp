@@ -107,7 +107,7 @@ public:
   LaunchMemory allocate(Index tiles = 0, std::size_t slot_words = 0,
                         const ScratchPlan *scratch = nullptr);
 
-  void start(const void *agent, std::size_t bytes);
+  void start(const void *agent, std::size_t bytes, bool may_replay);
 
   /// These wait for the kernel's totals, which last until the thread's next launch.
   const void *await_running();
