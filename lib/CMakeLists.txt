@@ -24,8 +24,8 @@ foreach(base IN ITEMS WeftSupport WeftToolchain)
 endforeach()
 target_precompile_headers(WeftFrontend PRIVATE Frontend/AST/ClangHeaders.h)
 # Without optimisation, GCC takes LLVM's placement new and delete for a mismatched pair.
-set_source_files_properties(Frontend/Parse/Attributes.cpp PROPERTIES
-  COMPILE_OPTIONS -Wno-mismatched-new-delete)
+set_source_files_properties(Frontend/Parse/Attributes.cpp Frontend/Parse/CompilerMacros.cpp
+  PROPERTIES COMPILE_OPTIONS -Wno-mismatched-new-delete)
 target_compile_definitions(WeftDriver PRIVATE
   WEFT_VERSION="${PROJECT_VERSION}"
   WEFT_CLANG_RESOURCE_DIR="${ClangLibraries_RESOURCE_DIR}"
