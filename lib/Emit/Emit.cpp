@@ -32,13 +32,18 @@ static void inlineEditedHeaders(Context &C) {
   }
 }
 
-/// Includes the runtime under the settings that the user's text makes later.
+/// Includes the runtime under the settings that the user's text makes later. A
+/// macro with no directive is one that this text must not get from there.
 static void writeConfigured(Context &C, llvm::StringRef Includes) {
   for (const auto &[Name, Directive] : C.P.Configuration)
-    C.Out.line("#pragma push_macro(\"{}\")\n{}", Name, Directive);
+    if (!Directive.empty())
+      C.Out.line("#pragma push_macro(\"{}\")\n{}", Name, Directive);
   C.Out.line("{}", Includes.str());
   for (const auto &[Name, Directive] : C.P.Configuration)
-    C.Out.line("#pragma pop_macro(\"{}\")", Name);
+    if (Directive.empty())
+      C.Out.line("#undef {}", Name);
+    else
+      C.Out.line("#pragma pop_macro(\"{}\")", Name);
 }
 
 /// Stops a compiler that would build other branches than were analysed.
@@ -77,15 +82,17 @@ static void writePrologue(Context &C) {
     Includes += "\n#include <weft/detail/std/smart_pointer.hpp>";
   for (const std::string &Name : C.P.LibraryHeaders)
     Includes += fmt::format("\n#include <weft/detail/library/{}.hpp>", Name);
-  writeConfigured(C, Includes);
+  if (llvm::any_of(C.P.Kernels, std::mem_fn(&Kernel::ThrowsOnGpu)))
+    Includes += "\n#include <weft/detail/library/handlers.hpp>";
   if (llvm::any_of(C.P.Rewrites, [](const Rewrite &R) {
         return R.Kind == RewriteKind::DeviceStd && R.Text == "sqrt";
       }))
-    Out.line("#include <weft/detail/cpu/square_root.hpp>");
+    Includes += "\n#include <weft/detail/cpu/square_root.hpp>";
   if (llvm::any_of(C.P.Rewrites, [](const Rewrite &R) {
         return R.Kind == RewriteKind::VectorMath;
       }))
-    Out.line("#include <weft/detail/cpu/vector_math.hpp>");
+    Includes += "\n#include <weft/detail/cpu/vector_math.hpp>";
+  writeConfigured(C, Includes);
   Out.line("namespace weft_rt = ::weft::detail;");
   Out.line("namespace {{ template <int> struct weft_tag {{}}; }}");
   std::set<std::string> CFunctions;

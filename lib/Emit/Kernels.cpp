@@ -10,7 +10,6 @@
 #include "Emit/LoopWriter.h"
 #include "Emit/ScheduleWriter.h"
 #include "Emit/Uses.h"
-#include "Model/Dependence.h"
 #include "Support/Escape.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -25,18 +24,6 @@ std::string slotOf(size_t Scratch) {
 
 std::string copyNameOf(const Capture &Array, size_t Mention) {
   return derivedName(fmt::format("copy{}", Mention), Array.Name);
-}
-
-/// True if a write under another name might reach the captured bytes.
-bool mayBeOverwritten(const Binding &Bound) {
-  return llvm::any_of(Bound.ToObject, [&](const Access *Read) {
-    return llvm::any_of(Bound.Table->Accesses, [&](const Access &Write) {
-      return Write.writes() &&
-             testDependence(Write, *Read, Bound.Table->Loops.front(),
-                            Iterations::Same) ==
-                 Dependence::Kind::UnlessAliased;
-    });
-  });
 }
 
 class KernelWriter {
@@ -60,11 +47,16 @@ public:
     writeEnvironmentAliases(Out, K.Captured);
     openPackScopes(Out, K.Captured, aliases(), "");
     writeStruct();
+    if (K.ThrowsOnGpu)
+      Out.statement("weft_rt::require_no_handler(weft_site);");
     for (const ScanCheck &Check : K.ScanChecks)
-      Out.statement("weft_rt::require_{}(weft_site, {}, {});",
-                    Check.OnlyIfSame ? "distinct" : "disjoint",
-                    elementsOf(Check, Check.Stored),
-                    elementsOf(Check, Check.Read));
+      if (Check.IsEstimate)
+        writeEstimatedCheck(Check);
+      else
+        Out.statement("weft_rt::require_{}(weft_site, {}, {});",
+                      Check.OnlyIfSame ? "distinct" : "disjoint",
+                      elementsOf(Check, Check.Stored),
+                      elementsOf(Check, Check.Read));
     writeScratchPlan();
     writeTripEstimates("threads", Level::Team);
     writeTripEstimates("lanes", Level::Thread);
@@ -88,6 +80,34 @@ private:
       Range = fmt::format(", {}, {}", Parts.space(), *Array.Offset);
     return fmt::format("weft_rt::elements_of({}, {}{})",
                        quoteForCxx(Array.Name), Array.Source, Range);
+  }
+
+  void writeEstimatedCheck(const ScanCheck &Check) {
+    const bool IsOnDevice =
+        P.For.hasTwoMemories() && !K.IsHost && K.IsDeviceLegal;
+    std::vector<std::string> Tests;
+    if (Check.AsksAllocations && IsOnDevice)
+      Tests.push_back(fmt::format("weft_rt::may_share_allocation({}, {})",
+                                  elementsOf(Check, Check.Stored),
+                                  elementsOf(Check, Check.Read)));
+    if (!Check.Unless.empty())
+      Tests.push_back("!" + Check.Unless);
+    auto Within = [](const ScanCheck::Side &Array) {
+      return fmt::format("weft_rt::elements_within({}, {})", Array.Source,
+                         Array.Subscripts.empty() ? "weft_rt::unbounded"
+                                                  : Array.Subscripts);
+    };
+    Tests.push_back(fmt::format("weft_rt::may_meet({}, {})",
+                                Within(Check.Stored), Within(Check.Read)));
+    const bool RunsInOrder = Check.MayRunInOrder && !IsOnDevice;
+    if (RunsInOrder)
+      declareOptions();
+    Out.statement("if ({})", fmt::join(Tests, " && "));
+    if (RunsInOrder)
+      Out.text(" weft_options.scans_in_order = true;");
+    else
+      Out.print(" weft_rt::refuse_scan(weft_site, {}, {});",
+                quoteForCxx(Check.Stored.Name), quoteForCxx(Check.Read.Name));
   }
 
   /// The options are evaluated first: a counter could hide a name in them.
@@ -311,10 +331,8 @@ private:
     case Passing::InMemory:
       return fmt::format("weft_rt::{}({}{})",
                          Each.How != Passing::Value ? "in_memory"
-                         : K.Plan.NeedsSeparateMemory &&
-                                 llvm::any_of(Each.Bindings, mayBeOverwritten)
-                             ? "watched"
-                             : "value",
+                         : Each.IsWatched           ? "watched"
+                                                    : "value",
                          Named,
                          P.For.hasTwoMemories() && !K.IsHost &&
                                  (Each.HoldsAddress || Each.IsAggregate ||

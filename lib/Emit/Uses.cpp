@@ -52,8 +52,12 @@ std::string usesArgument(const UseMap &Uses) {
       Bits.push_back("if_present");
     if (Bits.empty())
       Bits.push_back("reach");
-    Entries.push_back(fmt::format("{{{}, weft_rt::use::{}}}", quoteForCxx(Path),
-                                  fmt::join(Bits, " | weft_rt::use::")));
+    Entries.push_back(fmt::format(
+        "{{{}, weft_rt::use::{}{}}}", quoteForCxx(Path),
+        fmt::join(Bits, " | weft_rt::use::"),
+        Does.Subscripts.empty()
+            ? ""
+            : fmt::format(", weft_rt::subscripts({})", Does.Subscripts)));
   }
   if (Entries.empty())
     Entries.emplace_back("{\"\", weft_rt::use::read}");

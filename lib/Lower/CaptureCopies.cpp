@@ -6,32 +6,57 @@
 
 namespace weft {
 
-static bool isReadAfterAliasedWrite(const Binding &Bound) {
-  const LoopRun &Root = Bound.Table->Loops.front();
-  // Only ordered memory lets an iteration see another's write.
-  const bool SeesOthers = Root.Of->Traits.Synchronizes;
-  if (Bound.ToObject.empty() ||
-      Bound.ToObject[0]->Path->block().Aliases == Aliasing::None)
-    return false;
+using WriteTest = llvm::function_ref<bool(
+    const Access &Write, const Access &Use, const Dependence &Found)>;
+
+/// True if \p Test holds for some write under another name, and some use of the
+/// captured bytes that it may reach.
+static bool anyAliasedWrite(const Binding &Bound, WriteTest Test) {
   return llvm::any_of(Bound.Table->Accesses, [&](const Access &Write) {
     return Write.writes() &&
-           llvm::any_of(Bound.ToObject, [&](const Access *Read) {
-             return Read->reads() &&
-                    (SeesOthers || Read->mayFollow(Write, Root)) &&
-                    &Read->Path->block() != &Write.Path->block() &&
-                    testDependence(Write, *Read, Root, Iterations::Same) !=
-                        Dependence::Kind::Independent;
+           llvm::any_of(Bound.ToObject, [&](const Access *Use) {
+             if (&Use->Path->block() == &Write.Path->block())
+               return false;
+             const Dependence Found = testDependence(
+                 Write, *Use, Bound.Table->Loops.front(), Iterations::Same);
+             return Found != Dependence::Kind::Independent &&
+                    Test(Write, *Use, Found);
            });
   });
 }
 
+static bool isReadAfterAliasedWrite(const Binding &Bound) {
+  const LoopRun &Root = Bound.Table->Loops.front();
+  // Only ordered memory lets an iteration see another's write.
+  const bool SeesOthers = Root.Of->Traits.Synchronizes;
+  return !Bound.ToObject.empty() &&
+         Bound.ToObject[0]->Path->block().Aliases != Aliasing::None &&
+         anyAliasedWrite(Bound, [&](const Access &Write, const Access &Use,
+                                    const Dependence &) {
+           return Use.reads() && (SeesOthers || Use.mayFollow(Write, Root));
+         });
+}
+
+/// A schedule may reorder the accesses, so their order does not count.
+static bool mayBeOverwritten(const Binding &Bound) {
+  return anyAliasedWrite(
+      Bound, [](const Access &, const Access &, const Dependence &Found) {
+        return Found == Dependence::Kind::UnlessAliased;
+      });
+}
+
 void keepAliasedCapturesInMemory(Program &P, DiagnosticSink &) {
   for (Kernel &K : P.Kernels)
-    for (Capture &C : K.Captured.Captures)
-      if (C.How == Passing::Value &&
-          (C.isChanged() || C.isDowncast() || C.HasIdentity ||
-           llvm::any_of(C.Bindings, isReadAfterAliasedWrite)))
+    for (Capture &C : K.Captured.Captures) {
+      if (C.How != Passing::Value)
+        continue;
+      if (C.isChanged() || C.isDowncast() || C.HasIdentity ||
+          llvm::any_of(C.Bindings, isReadAfterAliasedWrite))
         C.How = Passing::InMemory;
+      else
+        C.IsWatched = K.Plan.NeedsSeparateMemory &&
+                      llvm::any_of(C.Bindings, mayBeOverwritten);
+    }
 }
 
 } // namespace weft

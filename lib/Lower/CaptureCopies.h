@@ -13,6 +13,8 @@ namespace weft {
 ///
 ///   const int &first = v[0];
 ///   [[weft::single]] { v[0] = 5; out[0] = first; }
+///
+/// Under a schedule, has the launch watch the others that a write might reach.
 void keepAliasedCapturesInMemory(Program &P, DiagnosticSink &Sink);
 
 } // namespace weft

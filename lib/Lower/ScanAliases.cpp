@@ -2,7 +2,9 @@
 
 #include "Lower/ScanAliases.h"
 #include "Model/Dependence.h"
+#include "Model/HostBounds.h"
 #include "llvm/ADT/STLExtras.h"
+#include <fmt/format.h>
 
 namespace weft {
 
@@ -10,8 +12,8 @@ namespace {
 
 class AliasFinder {
 public:
-  AliasFinder(Kernel &K, const LoopRun &Run, DiagnosticSink &Sink)
-      : K(K), Run(Run), Slice(Run.Of->Slice), Sink(Sink) {}
+  AliasFinder(Kernel &K, const LoopRun &Run, bool IsOnCpu, DiagnosticSink &Sink)
+      : K(K), Run(Run), Slice(Run.Of->Slice), IsOnCpu(IsOnCpu), Sink(Sink) {}
 
   void run(llvm::ArrayRef<const Access *> Accesses) {
     std::vector<const Access *> InTerm;
@@ -75,12 +77,88 @@ private:
     const Access &Other = First.writes() ? Second : First;
     const std::optional<ScanCheck::Side> Stored = sideOf(Store);
     const std::optional<ScanCheck::Side> Read = sideOf(Other);
-    if (Stored && Read)
+    if (!Stored || !Read)
+      return Sink.report({Diag::ScanMayReadStore,
+                          Second.Loc,
+                          {Other.Path->Name, Store.Path->Name}});
+    auto IsCovered = [](const Access &A, const ScanCheck::Side &Named) {
+      return !isThroughPointer(A) || (Named.Offset && !A.CrossesRows) ||
+             subscriptOf(A).asConstant() == 0;
+    };
+    if (IsCovered(Store, *Stored) && IsCovered(Other, *Read))
       K.ScanChecks.insert({*Stored, *Read});
     else
-      Sink.report({Diag::ScanMayReadStore,
-                   Second.Loc,
-                   {Other.Path->Name, Store.Path->Name}});
+      estimate(Store, Other, {*Stored, *Read});
+  }
+
+  static bool isThroughPointer(const Access &A) {
+    return A.Path->block().How == Step::Pointer;
+  }
+
+  static Affine subscriptOf(const Access &A) {
+    return A.IsExact && !A.IsPunned && !A.CrossesRows && !A.Subscripts.empty()
+               ? A.Subscripts[0]
+               : Affine();
+  }
+
+  /// The terms of both subscripts that have one value in an iteration. Accesses
+  /// that meet in different iterations would be a race.
+  Affine commonPart(const Access &A, const Access &B) const {
+    Affine Common = Affine::constant(0);
+    if (!isThroughPointer(A) || !isThroughPointer(B) ||
+        A.Path->block().Bytes != B.Path->block().Bytes)
+      return Common;
+    const Affine Left = subscriptOf(A);
+    const Affine Right = subscriptOf(B);
+    for (const Affine::Term &Each : Left.terms()) {
+      Affine Product = Affine::constant(Each.Coefficient);
+      bool IsFixed = llvm::is_contained(Right.terms(), Each);
+      for (const Symbol *Factor : Each.Factors) {
+        Product = Product * Affine::of(*Factor);
+        IsFixed &= std::pair(Factor->Depth, Factor->Repeats) <=
+                   std::pair(Run.Depth, false);
+      }
+      if (IsFixed)
+        Common = Common + Product;
+    }
+    return Common;
+  }
+
+  /// Has the launch compare bounds for the subscripts of raw pointers.
+  void estimate(const Access &Store, const Access &Other, ScanCheck Check) {
+    // With terms of 0 or 1, a store that starts apart from the elements at the
+    // counter never catches up with that counter.
+    if (ScanCheck::Side Start = Check.Stored;
+        Run.Depth == 1 && Check.Read.Offset && !Other.CrossesRows &&
+        Store.Path->block().Bytes == Other.Path->block().Bytes &&
+        llvm::count_if(Run.Of->Reducers,
+                       [](const Reducer &R) {
+                         return R.Form == ReducerForm::Scan;
+                       }) == 1 &&
+        Other.reads() && subscriptOf(Store) && compacts(Store, Start)) {
+      K.ScanChecks.insert({Start, Check.Read});
+      const Affine &Term = Store.Subscripts[0].terms()[0].Factors[0]->Term;
+      if (Term && Interval{0, 1}.contains(Term.range()))
+        return;
+      if (const std::string Terms = boundsOnHost(Term, Values::Inspected);
+          !Terms.empty())
+        Check.Unless = fmt::format("weft_rt::lies_within({}, 0, 1)", Terms);
+    }
+    const Affine Common = commonPart(Store, Other);
+    for (auto [Each, Named] :
+         {std::pair(&Store, &Check.Stored), std::pair(&Other, &Check.Read)}) {
+      Named->Offset.reset();
+      if (!isThroughPointer(*Each))
+        continue;
+      const Affine Own = subscriptOf(*Each) - Common;
+      Check.AsksAllocations |= boundsOnHost(Own, Values::All).empty();
+      Named->Subscripts = boundsOnHost(Own, Values::Inspected);
+    }
+    Check.IsEstimate = true;
+    Check.MayRunInOrder = Slice.Moved.empty();
+    // A CPU's compaction computes the terms first, even on one thread.
+    Run.Of->Traits.ScanIsConditional &= !IsOnCpu;
+    K.ScanChecks.insert(std::move(Check));
   }
 
   /// None unless the launch can name the array in every instantiation.
@@ -106,6 +184,7 @@ private:
   Kernel &K;
   const LoopRun &Run;
   const ScanSlice &Slice;
+  const bool IsOnCpu;
   DiagnosticSink &Sink;
 };
 
@@ -116,7 +195,8 @@ void findScanAliases(Program &P, DiagnosticSink &Sink) {
     for (const AccessTable &Table : K.Tables)
       for (const LoopRun &Run : Table.Loops)
         if (Run.Of->hasScan())
-          AliasFinder(K, Run, Sink).run(Table.accessesIn(Run));
+          AliasFinder(K, Run, !P.For.isGpu() || K.IsHost, Sink)
+              .run(Table.accessesIn(Run));
 }
 
 } // namespace weft

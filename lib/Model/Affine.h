@@ -112,6 +112,15 @@ struct Symbol {
 
   /// Running: the scan.
   const Reducer *Scan = nullptr;
+  /// All that an iteration may add to it, if the scan is a sum.
+  Affine Term;
+
+  /// How the code around the launch names a parameter, the axis of one of the
+  /// kernel's counters, or the array from which every iteration loads it. Empty
+  /// if it cannot.
+  std::string Source;
+  /// The subscript of that load.
+  Affine LoadedAt;
 
   /// A counter's number of values, if that is a constant.
   std::optional<std::int64_t> trips() const;

@@ -106,6 +106,8 @@ struct Capture {
 
   // Set by lowering.
   Passing How = Passing::Value;
+  /// Value: the launch must find that the kernel does not write the original.
+  bool IsWatched = false;
   AccessMode StagedMode = AccessMode::Read;
   /// What its subscripts add to the counter.
   std::int64_t StagedShift = 0;

@@ -223,6 +223,8 @@ struct ScanCheck {
     std::optional<std::int64_t> Offset = {};
     /// Set if only the element at the scan's first value plus Offset counts.
     Span Running = {};
+    /// IsEstimate: host code for a pointer's subscripts; empty if unknown.
+    std::string Subscripts = {};
 
     auto operator<=>(const Side &) const = default;
   };
@@ -230,6 +232,14 @@ struct ScanCheck {
   Side Read;
   /// They may overlap, but not start at the same element.
   bool OnlyIfSame = false;
+  /// The launch knows only bounds for the elements, if that.
+  bool IsEstimate = false;
+  /// Those are unknown or costly, so it compares the allocations first.
+  bool AsksAllocations = false;
+  /// One thread can run the loop as it is written.
+  bool MayRunInOrder = false;
+  /// Host code for a condition under which no check is needed.
+  std::string Unless = {};
 
   auto operator<=>(const ScanCheck &) const = default;
 };
@@ -245,6 +255,8 @@ struct Kernel {
   Span Lanes;
   bool IsHost = false;
   bool IsDeviceLegal = true;
+  /// It runs on a GPU, where its exception would end the program.
+  bool ThrowsOnGpu = false;
   /// A CPU's loop inlines all that it calls, which takes time exponential in
   /// the depth of a call tree that branches.
   May IsTooLargeToInline;

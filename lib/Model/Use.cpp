@@ -11,6 +11,8 @@ void Use::add(const Use &Other) {
                           &Use::LeavesView, &Use::Repeats, &Use::IsDowncast,
                           &Use::IsOptional, &Use::ChangesCapture})
     this->*Flag |= Other.*Flag;
+  if (Subscripts.empty())
+    Subscripts = Other.Subscripts;
 }
 
 std::string extendPath(llvm::StringRef Path, llvm::StringRef Step) {

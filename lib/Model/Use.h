@@ -34,6 +34,9 @@ struct Use {
   bool IsOptional = false;
   /// The write is to the captured bytes, so a copy of them will not do.
   bool ChangesCapture = false;
+  /// At a pointer's `*`: host code for the subscripts that lead into its
+  /// allocation, which the pointer itself may lie outside.
+  std::string Subscripts = {};
 
   void add(const Use &Other);
 };

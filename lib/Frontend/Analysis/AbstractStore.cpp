@@ -287,10 +287,13 @@ Affine AbstractStore::loadInteger(const Address &From, QualType Type) {
   const bool IsElement = !Source.Subscripts.empty();
   if (IsElement && (Log.Repeats || !From.Where->isOutside()))
     return {};
-  return Numbers.apply(
+  Affine Value = Numbers.apply(
       Source.Where, IsElement ? Log.LastWrite : 0, Source.Subscripts,
       Numbers.rangeOf(Type),
       [&] { return Source.Where->describe() + spell(Source.Subscripts); });
+  if (const Symbol *Name = Value.asSymbol())
+    Facts.Loads.try_emplace(Name, Source);
+  return Value;
 }
 
 AbstractValue AbstractStore::load(const AbstractValue &From, QualType Type,

@@ -25,6 +25,7 @@ void Evaluator::run(const Stmt *Code) {
     Facts.Comparisons.clear();
     Facts.SerialLoops.clear();
     Facts.Spellings.clear();
+    Facts.Loads.clear();
     Facts.Loops.clear();
     Facts.Table.Loops.clear();
     Numbers.clear();

@@ -250,6 +250,8 @@ struct KernelFacts {
   /// The expressions in the kernel's own text that yield each parameter.
   llvm::DenseMap<const Symbol *, llvm::SmallVector<const clang::Expr *, 2>>
       Spellings;
+  /// Where, outside the kernel, each loaded integer comes from.
+  llvm::DenseMap<const Symbol *, Address> Loads;
   /// The size of the call tree, with every call expanded.
   double Calls = 0;
 

@@ -4,6 +4,8 @@
 #include "Frontend/Analysis/PointsTo.h"
 #include "Frontend/Build/MemberCaptures.h"
 #include "Frontend/Build/NodeEffects.h"
+#include "Frontend/Build/OffsetPointers.h"
+#include "Frontend/Build/SymbolSources.h"
 #include "Frontend/Build/TeamFacts.h"
 #include "Frontend/Build/WrappedArrays.h"
 #include "Frontend/Device/UseCollector.h"
@@ -105,6 +107,11 @@ public:
       if (U.Model.For.isGpu() && !Model.IsHost)
         Shared.Keys.request(Model.Identity, Function, Root->Syntax.Loc);
     }
+    keepCommonSources(Model);
+    for (Capture &Each : Model.Captured.Captures)
+      Offsets.finish(Each.Name, Roots.size(), Each.Uses);
+    for (auto &[Position, Uses] : Model.Globals)
+      Offsets.finish(std::to_string(Position), Roots.size(), Uses);
     Members.finish();
     Wrapped.finish();
     if (U.Model.For.isGpu() && U.Model.For.Optimizes && !Model.IsHost)
@@ -229,6 +236,9 @@ private:
     const DeviceCode::Globals Globals = Shared.Device.addKernel(
         Model, Root.Syntax, Facts.RuntimeCalls.getArrayRef(),
         needsHostTables(Facts), NamedByHost);
+    Model.ThrowsOnGpu |=
+        U.Model.For.isGpu() &&
+        Shared.Device.throwingKernels().contains(Root.Syntax.Statement);
 
     TableBuilder Table(U, Facts, Model.Tables.emplace_back());
     const MentionClassifier Mentions(U, Root.Syntax);
@@ -238,6 +248,11 @@ private:
     describeGlobals(Instance, Globals);
     Members.addInstance(Instance);
     Wrapped.addInstance(Instance);
+    findSymbolSources(
+        U, Shared.Trees, Instance, Model.Tables.back(),
+        [&](const AbstractLocation *Where) { return Wrapped.sourceOf(Where); });
+    if (typesToChange())
+      describeOffsetPointers(Instance, Globals);
     Shared.Observe(Model, Instance, Shared.Trees);
   }
 
@@ -246,6 +261,18 @@ private:
     return U.Model.For.hasTwoMemories() && !Model.IsHost && Model.IsDeviceLegal
                ? &Shared.Types
                : nullptr;
+  }
+
+  void describeOffsetPointers(KernelInstance &Instance,
+                              const DeviceCode::Globals &Globals) {
+    for (const Capture &Each : Model.Captured.Captures)
+      if (const LocationSet &Objects = Instance.Captured[Each.Name];
+          Objects.size() == 1 && !Each.IsPack)
+        Offsets.add(Instance, *Objects[0]->referent(), Each.Name);
+    for (auto [Global, Position] : Globals)
+      if (const AbstractLocation *Where =
+              Instance.Facts.outsideLocation(Global))
+        Offsets.add(Instance, *Where->referent(), std::to_string(Position));
   }
 
   void describeGlobals(const KernelInstance &Instance,
@@ -319,6 +346,7 @@ private:
   FreeNames Names;
   MemberCaptures Members;
   WrappedArrays Wrapped;
+  OffsetPointers Offsets;
   /// The mentions of globals, and of reduced objects, that become parameters.
   llvm::DenseSet<SourceLocation> NamedByHost;
 };

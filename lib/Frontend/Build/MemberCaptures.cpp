@@ -124,6 +124,12 @@ void MemberCaptures::add(Candidate &Member, const std::string &Object,
 void MemberCaptures::split(const Path &Where, Candidate &Member) {
   const auto &[Name, Members] = Where;
   Capture &Object = *Model.Captured.find(Name);
+  if (Member.UsePaths.size() == 1)
+    for (auto &[Beneath, Each] : Member.Model.Uses)
+      if (const auto Same =
+              Object.Uses.find(extendPath(*Member.UsePaths.begin(), Beneath));
+          Same != Object.Uses.end())
+        Each.Subscripts = Same->second.Subscripts;
   if (!Member.IsShared)
     for (const std::string &Each : Member.UsePaths)
       eraseUsesWithin(Object.Uses, Each);

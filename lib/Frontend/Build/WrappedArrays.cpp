@@ -27,8 +27,7 @@ static bool isWrittenOut(const Expr *Element, const Parents &Tree) {
 }
 
 std::optional<WrappedArrays::Route>
-WrappedArrays::routeTo(const AbstractLocation *Where,
-                       const Holders &Captured) const {
+WrappedArrays::routeTo(const AbstractLocation *Where) const {
   if (const Capture *Holder = Captured.lookup(Where)) {
     if (Holder->IsPack)
       return std::nullopt;
@@ -42,7 +41,7 @@ WrappedArrays::routeTo(const AbstractLocation *Where,
         !Where->Parent->DeclaredBase &&
         isFoundByName(Where->Parent->Type->getAsCXXRecordDecl(), Field)))
     return std::nullopt;
-  std::optional<Route> Way = routeTo(Where->Parent, Captured);
+  std::optional<Route> Way = routeTo(Where->Parent);
   if (Way && !Field && !Captured.contains(Where->Parent))
     Way->From.Path = extendPath(Way->From.Path, "*");
   if (!Way || !Field)
@@ -60,6 +59,11 @@ WrappedArrays::routeTo(const AbstractLocation *Where,
                                                                  : std::nullopt;
 }
 
+std::string WrappedArrays::sourceOf(const AbstractLocation *Where) const {
+  const std::optional<Route> Way = routeTo(Where);
+  return Way && Way->Private.empty() ? Way->Source : "";
+}
+
 void WrappedArrays::expose(ArrayRef<const FieldDecl *> Private) {
   for (const FieldDecl *Field : Private)
     if (ClassAddition *Addition =
@@ -75,7 +79,7 @@ bool WrappedArrays::isWorthEditing(const FieldDecl *Field) const {
 }
 
 void WrappedArrays::addInstance(const KernelInstance &Instance) {
-  Holders Captured;
+  Captured.clear();
   for (const Capture &Each : Model.Captured.Captures)
     if (const auto Found = Instance.Captured.find(Each.Name);
         Found != Instance.Captured.end())
@@ -87,9 +91,8 @@ void WrappedArrays::addInstance(const KernelInstance &Instance) {
       });
   for (const auto &[Elements, Accesses] : Instance.Table.arrays()) {
     AbstractLocation *Array = Elements->Parent;
-    const std::optional<Route> Way = elementTypeOf(Array->Type).isNull()
-                                         ? std::nullopt
-                                         : routeTo(Array, Captured);
+    const std::optional<Route> Way =
+        elementTypeOf(Array->Type).isNull() ? std::nullopt : routeTo(Array);
     if (!Way)
       continue;
     if (HasScan) {

@@ -25,6 +25,9 @@ public:
   void addInstance(const KernelInstance &Instance);
   /// Captures the arrays that all instantiations reach at the same places.
   void finish();
+  /// How the code around the launch names \p Where, without a private member.
+  /// Empty if it cannot. Holds for the instantiation that was added last.
+  std::string sourceOf(const AbstractLocation *Where) const;
 
 private:
   /// The way from a capture to an array in it.
@@ -41,10 +44,8 @@ private:
     llvm::SmallVector<const clang::FieldDecl *, 1> Private;
     bool IsValid = true;
   };
-  using Holders = llvm::DenseMap<const AbstractLocation *, const Capture *>;
 
-  std::optional<Route> routeTo(const AbstractLocation *Where,
-                               const Holders &Captured) const;
+  std::optional<Route> routeTo(const AbstractLocation *Where) const;
   void add(const KernelInstance &Instance, AbstractLocation *Array,
            const Route &Way, llvm::ArrayRef<const AccessRecord *> Accesses);
   bool isWorthEditing(const clang::FieldDecl *Field) const;
@@ -54,6 +55,7 @@ private:
   UserTypes &Types;
   Kernel &Model;
   std::map<std::string, Candidate> Candidates;
+  llvm::DenseMap<const AbstractLocation *, const Capture *> Captured;
 };
 
 } // namespace weft

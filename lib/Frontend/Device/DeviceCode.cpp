@@ -114,7 +114,12 @@ bool DeviceCode::follow(const CodeFacts &Start, const Directive *Kernel,
                        Kernel ? Kernel->Loc : SourceLocation());
     }
     for (const SourceLocation Loc : Current.Facts->Throws) {
-      if (!Kernel || mayBeHostOnly(Current.Function, Current.Own, Loc))
+      if (mayBeHostOnly(Current.Function, Current.Own, Loc))
+        continue;
+      // The launch of another file's kernel cannot know of it.
+      if (!Kernel && IsOnGpu)
+        U.report(Diag::GpuThrowCaught, Loc);
+      if (!Kernel)
         continue;
       // CPU threads do deliver the exception.
       IsDeviceLegal &= IsOnGpu;

@@ -16,6 +16,7 @@
 #include <weft/detail/generated/launch.hpp>
 #include <weft/detail/generated/packs.hpp>
 #include <weft/detail/generated/schedule.hpp>
+#include <weft/detail/generated/subscripts.hpp>
 #include <weft/detail/generated/symbols.hpp>
 #include <weft/detail/reduce/reducers.hpp>
 #include <weft/detail/std/device_std.hpp>

@@ -140,6 +140,8 @@ void Plan::choose_threads(const LoopTraits &traits, const LaunchOptions &options
   } else if (kind_ == LoopKind::scan) {
     size = std::min(threads, count_);
   }
+  if (options.scans_in_order)
+    size = 1;
   team_size_ = static_cast<int>(size);
   teams_ =
       kind_ == LoopKind::scan ? 1 : static_cast<int>(std::clamp<Index>(threads / size, 1, count_));

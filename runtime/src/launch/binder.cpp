@@ -61,11 +61,11 @@ DeviceBinder::~DeviceBinder() {
 void DeviceBinder::use_object(const char *name, const void *object, const TypeLayout &layout,
                               Uses uses, bool is_copied) {
   const UsePlan &plan = plan_for(name, layout, uses);
-  Walker walker = binding().walker(site_);
+  Walker walker = binding().walker(site_, uses);
   if (!is_copied)
     return walker.add_object(address(object), plan);
   binding().add_argument_slots(address(object), plan.slots);
-  walker.follow_edges(address(object), plan, Trust::sure);
+  walker.add_argument(address(object), plan, binding().shifts());
 }
 
 void DeviceBinder::use_storage(const char *name, DeviceStorage *storage,
@@ -108,11 +108,16 @@ void *DeviceBinder::translate(const void *host, Index shift) {
   return bytes_at(blocks::to_device(address(host) + shift) - shift);
 }
 
+Index DeviceBinder::shift_of(const void *slot) {
+  const auto found = std::ranges::find(binding().shifts(), address(slot), &Shift::slot);
+  return found != binding().shifts().end() ? found->bytes : 0;
+}
+
 void DeviceBinder::copy_object(void *copy, const void *object, std::size_t bytes) const {
   std::memcpy(copy, object, bytes);
   for (const Slot slot : slots_within(binding().argument_slots(), Interval::of(object, bytes)))
     store_word(address(copy) + (slot.at() - address(object)),
-               blocks::to_device(load_word(slot.at())));
+               address(translate(bytes_at(load_word(slot.at())), shift_of(bytes_at(slot.at())))));
 }
 
 bool DeviceBinder::staged_are_separate() const {

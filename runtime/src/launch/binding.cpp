@@ -165,6 +165,7 @@ void Binding::clear() {
   direct_.clear();
   seeds_.clear();
   argument_slots_.clear();
+  shifts_.clear();
   watched_.clear();
   named_twins_.clear();
   copies_.clear();

@@ -13,10 +13,11 @@ class Binding {
 public:
   static Binding &instance();
 
-  Walker walker(const Site &site) { return {site, direct_, &seeds_}; }
+  Walker walker(const Site &site, Uses uses = {}) { return {site, direct_, &seeds_, uses}; }
   /// The pointers of an object that travels as an argument.
   void add_argument_slots(Address object, Slots offsets);
   [[nodiscard]] Slots argument_slots() const { return argument_slots_; }
+  std::vector<Shift> &shifts() { return shifts_; }
 
   void watch(Interval bytes) { watched_.push_back(bytes); }
 
@@ -52,6 +53,7 @@ private:
   ReachCache cache_;
   std::vector<Reach *> reaches_;
   std::vector<Slot> argument_slots_;
+  std::vector<Shift> shifts_;
   /// The originals of copied captures that a write might reach.
   std::vector<Interval> watched_;
   std::vector<Interval> wanted_;

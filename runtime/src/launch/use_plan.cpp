@@ -20,6 +20,7 @@ constexpr std::string_view indirection = "*";
 struct Place {
   unsigned bits = 0;
   std::map<std::string_view, Place> beneath;
+  std::optional<std::size_t> use{};
 
   [[nodiscard]] Place *find(std::string_view step) {
     const auto entry = beneath.find(step);
@@ -54,6 +55,7 @@ Place trie_of(Uses uses) {
     for (const auto step : std::views::split(std::string_view(use.path), '.'))
       place = &place->beneath[{step.begin(), step.end()}];
     place->bits |= use.bits;
+    place->use = &use - uses.begin();
   }
   return root;
 }
@@ -211,7 +213,8 @@ private:
                           &make(layout.target(), behind, inherited, at.name),
                           is_single,
                           behind != nullptr && (behind->bits & use::beyond) != 0,
-                          at.guards});
+                          at.guards,
+                          behind != nullptr ? behind->use : std::nullopt});
   }
 
   std::deque<UsePlan> &plans_;

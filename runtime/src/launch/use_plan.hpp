@@ -7,6 +7,7 @@
 #include <weft/detail/capture/binder.hpp>
 #include <weft/detail/capture/layout.hpp>
 
+#include <optional>
 #include <string>
 
 namespace weft::detail {
@@ -25,6 +26,8 @@ struct UsePlan {
     bool leaves_view;
     /// The optional values around it, outermost first.
     std::vector<Part> guards;
+    /// Its position among the capture's uses.
+    std::optional<std::size_t> use{};
   };
 
   const TypeLayout *layout;

@@ -5,6 +5,7 @@
 #include "heap/mode.hpp"
 #include "launch/stored_arrays.hpp"
 
+#include <numeric>
 #include <sys/mman.h>
 
 namespace weft::detail {
@@ -117,6 +118,12 @@ void Walker::visit(const Seed &seed) {
   }
 }
 
+void Walker::add_argument(Address object, const UsePlan &plan, std::vector<Shift> &shifts) {
+  argument_ = {object, object + plan.layout->bytes};
+  shifts_ = &shifts;
+  follow_edges(object, plan, Trust::sure);
+}
+
 void Walker::follow_edges(Address object, const UsePlan &plan, Trust trust) {
   for (const UsePlan::Edge &edge : plan.edges) {
     if (std::ranges::all_of(edge.guards, [&](const UsePlan::Part &guard) {
@@ -131,13 +138,43 @@ void Walker::follow(Address handle, const UsePlan::Edge &edge, Trust trust) {
   const TypeLayout &layout = *edge.layout;
   note_words(handle, layout.bytes);
   if (layout.kind == Kind::pointer || layout.kind == Kind::reference || edge.leaves_view)
-    follow_pointer(load_word(handle + layout.first_slot), edge, trust);
+    follow_pointer(aim(handle + layout.first_slot, edge), edge, trust);
   else if (layout.kind == Kind::sequence)
     follow_sequence(handle, edge, trust);
   else if (layout.kind == Kind::array)
     follow_array(handle, edge);
   else
     find_hidden_arrays({handle, handle + layout.bytes}, *edge.target);
+}
+
+Address Walker::aim(Address slot, const UsePlan::Edge &edge) {
+  const Address value = load_word(slot);
+  if (value == 0 || !edge.use || *edge.use >= uses_.size())
+    return value;
+  const auto [least, greatest] = uses_.begin()[*edge.use].subscripts;
+  if (least <= 1 && greatest >= 0)
+    return value;
+  const std::size_t size = edge.target->layout->bytes;
+  const Location own = look_up(value);
+  if (own.extent.bytes.overlaps({own.at + least * size, own.at + (greatest + 1) * size}))
+    return value;
+  // Conditions may keep the kernel from the ends of the range.
+  for (const Index subscript : {std::midpoint(least, greatest), least, greatest}) {
+    const Address shift = subscript * size;
+    const Location target = look_up(value + shift);
+    if (target.is_foreign() ? own.is_foreign() : target.extent.kind == Extent::Kind::none)
+      continue;
+    if (target.extent.bytes.begin == target.at - shift + size)
+      return value;
+    if (!argument_.contains(slot))
+      fail(site_,
+           "'%s' (%p) lies outside the allocation that its subscripts reach; copy it to a local "
+           "variable before the loop, or add the offset to the subscripts",
+           edge.target->name.c_str(), static_cast<void *>(bytes_at(value)));
+    shifts_->push_back({slot, static_cast<Index>(shift)});
+    return value + shift;
+  }
+  return value;
 }
 
 void Walker::follow_pointer(Address value, const UsePlan::Edge &edge, Trust trust) {

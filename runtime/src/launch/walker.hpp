@@ -9,18 +9,24 @@
 
 namespace weft::detail {
 
+/// The distance from a pointer that lies outside its allocation to an element in it.
+struct Shift {
+  Address slot;
+  Index bytes;
+};
+
 /// It reads the host's memory, which faults in what it needs, and changes nothing.
 class Walker {
 public:
   /// With `deferred`, large and recursive structures go there, for a walk that can be kept.
-  Walker(const Site &site, Reach &reach, std::vector<Seed> *deferred)
-      : site_(site), reach_(reach), deferred_(deferred) {}
+  Walker(const Site &site, Reach &reach, std::vector<Seed> *deferred, Uses uses = {})
+      : site_(site), reach_(reach), deferred_(deferred), uses_(uses) {}
 
   void walk(const Seed &seed);
   /// An object that the kernel gets by its address.
   void add_object(Address at, const UsePlan &plan);
-  /// One whose bytes it gets.
-  void follow_edges(Address object, const UsePlan &plan, Trust trust);
+  /// One whose bytes it gets. Only its pointers may lie far outside their allocations.
+  void add_argument(Address object, const UsePlan &plan, std::vector<Shift> &shifts);
 
   /// These four take elements that hold no addresses.
   void add_storage(const char *name, ArrayStorage &storage, const Footprint &elements);
@@ -51,7 +57,11 @@ private:
   bool is_first(const Step &step) { return deferred_ != nullptr || done_.insert(step).second; }
 
   void visit(const Seed &seed);
+  void follow_edges(Address object, const UsePlan &plan, Trust trust);
   void follow(Address handle, const UsePlan::Edge &edge, Trust trust);
+  /// The pointer in `slot`, moved into its allocation if its subscripts lead to another one than
+  /// it lies in.
+  Address aim(Address slot, const UsePlan::Edge &edge);
   void follow_pointer(Address value, const UsePlan::Edge &edge, Trust trust);
   void follow_sequence(Address handle, const UsePlan::Edge &edge, Trust trust);
   void follow_array(Address handle, const UsePlan::Edge &edge);
@@ -74,6 +84,9 @@ private:
   const Site &site_;
   Reach &reach_;
   std::vector<Seed> *deferred_;
+  Uses uses_;
+  Interval argument_;
+  std::vector<Shift> *shifts_ = nullptr;
   std::vector<Seed> pending_;
   std::unordered_set<Step, StepHash> done_;
   /// For each plan and first possible object: the starts of the runs, by their ends.

@@ -109,6 +109,8 @@ struct LaunchOptions {
   Index threads_trips = 0;
   Index lanes_trips = 0;
   const ScratchPlan *scratch = nullptr;
+  /// CPU only: a term may read what its iteration has stored, so one thread must run each scan.
+  bool scans_in_order = false;
 };
 
 } // namespace weft::detail

@@ -41,11 +41,18 @@ inline constexpr unsigned if_present = 64;
 inline constexpr unsigned beyond = 128;
 } // namespace use
 
+/// Bounds for subscripts with which a pointer leads into its allocation.
+struct Subscripts {
+  Index least = 0;
+  Index greatest = 0;
+};
+
 /// What a kernel does at one place beneath a capture. The path's steps are joined by dots. Each is
 /// a member's name, or `*` for what lies behind a pointer, a reference or a container.
 struct Use {
   const char *path;
   unsigned bits;
+  Subscripts subscripts{};
 };
 /// With none, all that the capture reaches is read and written.
 using Uses = std::initializer_list<Use>;
@@ -141,6 +148,11 @@ public:
     const Index shift = first_counter_ * static_cast<Index>(sizeof(T));
     return static_cast<T *>(translate(const_cast<const std::remove_cv_t<T> *>(host), shift));
   }
+  /// The device's value for a declared pointer, which may lie outside its allocation.
+  template <class T> T *pointer_on_device(T *const volatile &pointer) const {
+    const Index shift = shift_of(const_cast<T *const *>(&pointer));
+    return static_cast<T *>(translate(const_cast<const std::remove_cv_t<T> *>(pointer), shift));
+  }
   /// Copies a declared object's bytes, with the device's addresses in its pointers.
   void copy_object(void *copy, const void *object, std::size_t bytes) const;
 
@@ -176,6 +188,7 @@ public:
 
 private:
   static void *translate(const void *host, Index shift = 0);
+  static Index shift_of(const void *slot);
 
   const Site &site_;
   QueueState &queue_;

@@ -105,7 +105,7 @@ template <class T, class Walk = Members> struct ValueCapture {
   template <class Binder> WEFT_INLINE auto bind([[maybe_unused]] const Binder &binder) const {
     if constexpr (Binder::on_device && std::is_pointer_v<T> &&
                   Walk::template leads_elsewhere<T>()) {
-      return ScalarArg<T>{binder.on_device_at(*object)};
+      return ScalarArg<T>{binder.pointer_on_device(*object)};
     } else if constexpr (!Binder::on_device && std::is_pointer_v<T> && !std::is_volatile_v<T>) {
       return ScalarArg<T>{binder.checked(name, *object)};
     } else if constexpr (std::is_scalar_v<T> && (Binder::on_device || !std::is_volatile_v<T>)) {

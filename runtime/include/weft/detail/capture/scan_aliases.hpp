@@ -72,8 +72,22 @@ ElementRun elements_of(const char *name, const T &array, const Space &space, Ind
   return detail::elements_of(name, array, static_cast<Index>(axis.first) + shift, axis.size());
 }
 
+/// The host's address for one that may be a twin's.
+std::intptr_t host_address_of(std::intptr_t at);
+
+/// An Array has the device's addresses, and a pointer into it may have either.
+inline ElementRun on_host(ElementRun run) {
+#if defined(WEFT_TWO_MEMORIES)
+  run.first = host_address_of(run.first);
+#endif
+  return run;
+}
+
+/// Two memories only. False if the two are known to lie in different objects.
+bool may_share_allocation(const ElementRun &one, const ElementRun &other);
+
 inline void require_disjoint(const Site &site, const ElementRun &stored, const ElementRun &read) {
-  if (stored.overlaps(read))
+  if (on_host(stored).overlaps(on_host(read)))
     fail(site,
          "'%s' and '%s' are the same elements, so the scan's term would read what the loop has "
          "stored; store into a second array",
@@ -82,8 +96,15 @@ inline void require_disjoint(const Site &site, const ElementRun &stored, const E
 
 /// The two may overlap, if they do not start together.
 inline void require_distinct(const Site &site, const ElementRun &stored, const ElementRun &read) {
-  if (stored.first == read.first && stored.pitch == read.pitch)
+  if (on_host(stored).first == on_host(read).first && stored.pitch == read.pitch)
     require_disjoint(site, stored, read);
+}
+
+[[noreturn]] inline void refuse_scan(const Site &site, const char *stored, const char *read) {
+  fail(site,
+       "'%s' and '%s' may be the same elements, so the scan's term might read what the loop has "
+       "stored; read the term into a local variable before the store",
+       stored, read);
 }
 
 } // namespace weft::detail

@@ -1,0 +1,108 @@
+//===- OffsetPointers.cpp - Pointers outside their allocations ------------===//
+
+#include "Frontend/Build/OffsetPointers.h"
+#include "Frontend/Analysis/UsePaths.h"
+#include "Model/HostBounds.h"
+#include <fmt/ranges.h>
+
+namespace weft {
+
+static Affine subscriptOf(const AccessRecord &Made) {
+  const Address &To = Made.To;
+  return To.IsExact && !To.IsPunned && !To.Subscripts.empty() ? To.Subscripts[0]
+                                                              : Affine();
+}
+
+static Affine atStart(const Affine &Value) {
+  return Value.substitute([](const Symbol &Name) {
+    if (Name.Unwrapped)
+      return atStart(Name.Unwrapped);
+    return Name.What == Symbol::Kind::Counter && Name.First
+               ? atStart(Name.First)
+               : Affine::of(Name);
+  });
+}
+
+/// The runtime finds the allocation of `p[0]` or `p[1]` unaided.
+static bool startsAtPointer(const AccessRecord *Made) {
+  const std::optional<std::int64_t> Start =
+      atStart(subscriptOf(*Made)).asConstant();
+  return Start == 0 || Start == 1;
+}
+
+static bool isLoaded(const Symbol &Name) {
+  return Name.LoadedAt || Name.Unwrapped.anySymbol(isLoaded);
+}
+
+/// A subscript that the kernel surely uses, or else bounds for all of them.
+/// After \p FirstWrite, an array of indices may have changed.
+static std::string subscriptsOf(llvm::ArrayRef<const AccessRecord *> Accesses,
+                                unsigned FirstWrite) {
+  std::string Loaded;
+  for (const AccessRecord *Each : Accesses) {
+    if (Each->Mode == Access::Kind::Escape || !Each->To.IsCertain ||
+        Each->IsAssumed || !Each->When.isAlways() ||
+        Each->At.Loop->depth() != 1)
+      continue;
+    if (startsAtPointer(Each))
+      return "";
+    std::string First = boundsOnHost(subscriptOf(*Each), Values::First);
+    if (!First.empty() && !subscriptOf(*Each).anySymbol(isLoaded))
+      return First;
+    if (Loaded.empty() && Each->Order <= FirstWrite)
+      Loaded = First;
+  }
+  if (!Loaded.empty())
+    return Loaded;
+  if (llvm::any_of(Accesses, startsAtPointer))
+    return "";
+  constexpr size_t MostSubscripts = 32;
+  std::set<std::string> All;
+  for (const AccessRecord *Each : Accesses) {
+    All.insert(boundsOnHost(subscriptOf(*Each), Values::All));
+    if (All.contains("") || All.size() > MostSubscripts)
+      return "";
+  }
+  return fmt::format("weft_rt::hull({})", fmt::join(All, ", "));
+}
+
+void OffsetPointers::add(const KernelInstance &Instance,
+                         const AbstractLocation &Holder, llvm::StringRef Key) {
+  std::map<std::string, std::string> Own;
+  const auto Write =
+      llvm::find_if(Instance.Facts.Accesses, [](const AccessRecord &Each) {
+        return Each.writes() && Each.To.Where->isOutside() && Each.At.Loop;
+      });
+  const unsigned FirstWrite =
+      Write == Instance.Facts.Accesses.end() ? UINT_MAX : Write->Order;
+  for (const auto &[Elements, Accesses] : Instance.Table.arrays()) {
+    const AbstractLocation *Slot = Elements->Parent;
+    if (Elements->How != Step::Pointer || !Slot->isWithin(&Holder))
+      continue;
+    const UsePath Path = usePathOf(*Slot, &Holder);
+    const bool IsOnePointer = Slot->Type->isPointerType() &&
+                              Path.How == UsePath::State::Exact &&
+                              !Slot->isInArray() && !Slot->IsReassigned;
+    // The elements of a tuple share a path.
+    const auto [Entry, IsNew] = Own.try_emplace(extendPath(Path.Text, "*"));
+    Entry->second =
+        IsNew && IsOnePointer ? subscriptsOf(Accesses, FirstWrite) : "";
+  }
+  for (const auto &[Path, Subscripts] : Own)
+    Found[Key.str()][Path].push_back(Subscripts);
+}
+
+void OffsetPointers::finish(llvm::StringRef Key, size_t Instances,
+                            UseMap &Uses) const {
+  const auto Holder = Found.find(Key.str());
+  // Other objects' pointers would be taken for the holder's own.
+  if (Holder == Found.end() || anyUse(Uses, &Use::Repeats))
+    return;
+  for (const auto &[Path, Subscripts] : Holder->second)
+    if (const auto Own = Uses.find(Path); Own != Uses.end() &&
+                                          Subscripts.size() == Instances &&
+                                          llvm::all_equal(Subscripts))
+      Own->second.Subscripts = Subscripts[0];
+}
+
+} // namespace weft
