@@ -215,6 +215,8 @@ void buildModel(Unit &U, const AttributeWatcher &Attributes,
   Macros.Configuration.describe(U);
   Macros.Branches.describe(U, analysedCode(U, Instances, Found, Device));
   Macros.markSkippedAnnotations(U);
+  Macros.keepFileMacros(U);
+  Macros.keepStrings(U);
   Macros.describeFiles(U);
   checkEditedFiles(U);
 }

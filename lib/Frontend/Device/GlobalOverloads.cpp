@@ -20,17 +20,25 @@ bool callsStandardExtreme(const CallExpr *Call, const DeclRefExpr *Name) {
           Using->getDeclContext()->getRedeclContext()->isTranslationUnit());
 }
 
+static bool isOfMathHeader(const FunctionDecl *Callee) {
+  const Builtin::Context &Builtins = Callee->getASTContext().BuiltinInfo;
+  if (const unsigned Id = Callee->getBuiltinID();
+      Id && Builtins.isPredefinedLibFunction(Id))
+    return StringRef(Builtins.getHeaderName(Id)) == "math.h";
+  // Extensions, of which a GPU has overloads too.
+  return Callee->isExternC() && originOf(Callee) != Origin::User &&
+         llvm::is_contained({"exp10", "j0", "j1", "jn", "y0", "y1", "yn",
+                             "sinpi", "cospi", "rsqrt"},
+                            identifierOf(Callee));
+}
+
 /// True for `abs(1.5)` or `sqrt(2.0f)`, where only C's function is in view and
 /// converts the argument.
 bool callsCFunction(const CallExpr *Call, const DeclRefExpr *Name) {
   const FunctionDecl *Callee = Call->getDirectCallee();
   const ASTContext &AST = Callee->getASTContext();
-  const unsigned Builtin = Callee->getBuiltinID();
-  if (!Builtin || Name->getFoundDecl() != Callee ||
-      !AST.BuiltinInfo.isPredefinedLibFunction(Builtin))
-    return false;
-  const bool IsAbs = identifierOf(Callee) == "abs";
-  if (!IsAbs && StringRef(AST.BuiltinInfo.getHeaderName(Builtin)) != "math.h")
+  const bool IsAbs = Callee->getBuiltinID() == Builtin::BIabs;
+  if (Name->getFoundDecl() != Callee || (!IsAbs && !isOfMathHeader(Callee)))
     return false;
   bool Converts = false;
   for (const Expr *Argument : Call->arguments()) {

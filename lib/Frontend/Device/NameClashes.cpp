@@ -3,6 +3,7 @@
 #include "Frontend/Device/NameClashes.h"
 #include "Frontend/AST/Queries.h"
 #include "Frontend/Device/RenamedSymbols.h"
+#include "Frontend/Device/Renaming.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
@@ -87,10 +88,30 @@ bool isVisibleGlobally(const NamedDecl *D, const Sites &Found) {
          Found.OpenNamespaces.contains(In->getCanonicalDecl());
 }
 
+/// With the targets of using-declarations in place of those.
+std::vector<const NamedDecl *> globallyVisible(const Sites &Found) {
+  std::vector<const NamedDecl *> Visible;
+  for (const NamedDecl *D : Found.Globals) {
+    if (!isVisibleGlobally(D, Found))
+      continue;
+    if (const auto *Using = dyn_cast<BaseUsingDecl>(D))
+      for (const UsingShadowDecl *Shadow : Using->shadows())
+        Visible.push_back(Shadow->getTargetDecl());
+    else
+      Visible.push_back(D);
+  }
+  return Visible;
+}
+
 /// A function with a parameter of class type only overloads a library name.
 bool canClash(const NamedDecl *D) {
+  // The name before a `::` is never taken for a function's.
+  if (isa<NamespaceDecl>(D))
+    return D->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
+           !D->getASTContext().getSourceManager().isInSystemHeader(
+               D->getCanonicalDecl()->getLocation());
   const FunctionDecl *Function = D->getAsFunction();
-  return !isa<UsingDecl, UsingShadowDecl, NamespaceDecl>(D) &&
+  return !isa<UsingDecl, UsingShadowDecl>(D) &&
          (!Function ||
           llvm::none_of(Function->parameters(), [](const ParmVarDecl *P) {
             const QualType Type = P->getType().getNonReferenceType();
@@ -98,81 +119,6 @@ bool canClash(const NamedDecl *D) {
                    Type->getAs<TemplateSpecializationType>();
           }));
 }
-
-class Renamer : public ConstDynamicRecursiveASTVisitor {
-public:
-  Renamer(
-      Unit &U,
-      const llvm::DenseSet<std::pair<const DeclContext *, StringRef>> &Names)
-      : U(U), Names(Names) {
-    ShouldVisitTemplateInstantiations = true;
-  }
-
-  bool VisitNamedDecl(const NamedDecl *D) override {
-    if (const auto *Using = dyn_cast<UsingDecl>(D))
-      for (const UsingShadowDecl *Shadow : Using->shadows())
-        rename(Shadow->getTargetDecl(), D->getLocation());
-    if (isa<CXXConstructorDecl>(D) && !D->isImplicit())
-      rename(cast<CXXRecordDecl>(D->getDeclContext()), D->getLocation());
-    // The macro for a name that only the GPU has renames it in every scope.
-    if (isRenamed(D) ||
-        (U.Model.ClashingNames.contains(identifierOf(D).str()) &&
-         originOf(D) == Origin::User))
-      Renamed.insert(D);
-    return rename(D, D->getLocation());
-  }
-  bool VisitAttributedStmt(const AttributedStmt *S) override {
-    for (const Stmt *Argument : childrenOf(S))
-      if (Argument != S->getSubStmt())
-        TraverseStmt(Argument);
-    return true;
-  }
-
-  bool VisitDeclRefExpr(const DeclRefExpr *E) override {
-    return rename(E->getDecl(), E->getLocation());
-  }
-  bool VisitUnresolvedLookupExpr(const UnresolvedLookupExpr *E) override {
-    for (const NamedDecl *D : E->decls())
-      rename(D->getUnderlyingDecl(), E->getNameLoc());
-    return true;
-  }
-  bool VisitTypedefTypeLoc(TypedefTypeLoc Type) override {
-    return rename(Type.getDecl(), Type.getNameLoc());
-  }
-
-  bool VisitTemplateSpecializationTypeLoc(
-      TemplateSpecializationTypeLoc Type) override {
-    return rename(Type.getTypePtr()->getTemplateName().getAsTemplateDecl(),
-                  Type.getTemplateNameLoc());
-  }
-
-  bool VisitTagTypeLoc(TagTypeLoc Type) override {
-    return rename(Type.getDecl(), Type.getNameLoc());
-  }
-
-  ArrayRef<const NamedDecl *> renamed() const { return Renamed.getArrayRef(); }
-
-private:
-  bool isRenamed(const NamedDecl *D) const {
-    const StringRef Name = identifierOf(D);
-    return !Name.empty() && originOf(D) == Origin::User &&
-           Names.contains(
-               {D->getDeclContext()->getRedeclContext()->getPrimaryContext(),
-                Name});
-  }
-
-  bool rename(const NamedDecl *D, SourceLocation Loc) {
-    if (isRenamed(D) &&
-        !U.Sources.isInSystemHeader(U.Sources.getSpellingLoc(Loc)))
-      U.rewrite(RewriteKind::Rename, U.spelling(Loc),
-                UserPrefix + D->getNameAsString());
-    return true;
-  }
-
-  llvm::SetVector<const NamedDecl *> Renamed;
-  Unit &U;
-  const llvm::DenseSet<std::pair<const DeclContext *, StringRef>> &Names;
-};
 
 } // namespace
 
@@ -187,11 +133,10 @@ bool isSystemName(StringRef Name) {
 }
 
 void resolveNameClashes(Unit &U, const Sites &Found) {
-  llvm::DenseSet<std::pair<const DeclContext *, StringRef>> Shared;
-  for (const NamedDecl *D : Found.Globals) {
+  ScopedNames Shared;
+  for (const NamedDecl *D : globallyVisible(Found)) {
     const StringRef Name = identifierOf(D);
-    if (Name.empty() || originOf(D) != Origin::User ||
-        !isVisibleGlobally(D, Found) || !canClash(D) ||
+    if (Name.empty() || originOf(D) != Origin::User || !canClash(D) ||
         U.Sources.isInSystemHeader(D->getLocation()))
       continue;
     const bool IsGpuOnly = isGpuOnlyName(Name);
@@ -206,9 +151,7 @@ void resolveNameClashes(Unit &U, const Sites &Found) {
   }
   if (Shared.empty() && U.Model.ClashingNames.empty())
     return;
-  Renamer Names(U, Shared);
-  Names.TraverseAST(U.AST);
-  keepSymbols(U, Names.renamed());
+  keepSymbols(U, renameMentions(U, Shared));
 }
 
 std::string outputNameOf(Unit &U, const NamedDecl *D) {

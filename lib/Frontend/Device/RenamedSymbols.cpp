@@ -11,6 +11,25 @@ using namespace clang;
 namespace weft {
 namespace {
 
+bool isUsedConstructor(const Decl *Member) {
+  if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Member))
+    return llvm::any_of(Template->specializations(), isUsedConstructor);
+  return isa<CXXConstructorDecl>(Member) && Member->isUsed();
+}
+
+/// True for the standard library's templates that test or record the types of
+/// their arguments.
+bool usesRunTimeTypes(const FunctionDecl *Function) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+  return originOf(Function) == Origin::Standard &&
+         Function->getTemplateSpecializationArgs() &&
+         ((Method && identifierOf(Method->getParent()) == "any") ||
+          llvm::is_contained({"any_cast", "make_any", "dynamic_pointer_cast",
+                              "make_exception_ptr", "throw_with_nested",
+                              "target"},
+                             identifierOf(Function)));
+}
+
 /// Finds all of the user's that has a symbol which other files may use.
 class SymbolFinder : public ConstDynamicRecursiveASTVisitor {
 public:
@@ -62,9 +81,27 @@ public:
            addTest(S->getCaughtType(), S->getBeginLoc());
   }
 
+  bool VisitCallExpr(const CallExpr *E) override {
+    addTests(E->getDirectCallee(), E->getExprLoc());
+    return true;
+  }
+  bool VisitCXXConstructExpr(const CXXConstructExpr *E) override {
+    addTests(E->getConstructor(), E->getExprLoc());
+    return true;
+  }
+
+  /// Another file may test the type of any polymorphic object of this one.
+  void addPolymorphicObjects() {
+    for (const NamedDecl *D : llvm::to_vector(Entities))
+      if (const auto *Class = dyn_cast<CXXRecordDecl>(D);
+          Class && Class->hasDefinition() && Class->isPolymorphic() &&
+          llvm::any_of(Class->decls(), isUsedConstructor))
+        addTest(Class, Class->getLocation());
+  }
+
   llvm::SetVector<const NamedDecl *> Entities;
-  /// The classes that are told apart at run time, by their symbols, and where.
-  llvm::MapVector<const CXXRecordDecl *, SourceLocation> Tested;
+  /// The types that are told apart at run time, by their symbols, and where.
+  llvm::MapVector<const TagDecl *, SourceLocation> Tested;
 
 private:
   void add(const NamedDecl *D) {
@@ -77,14 +114,31 @@ private:
   }
   bool addTest(QualType Type, SourceLocation Loc) {
     Type = Type.getNonReferenceType();
-    const CXXRecordDecl *Class = Type->isPointerType()
-                                     ? Type->getPointeeCXXRecordDecl()
-                                     : Type->getAsCXXRecordDecl();
-    if (Class && !Type->isDependentType() && Class->isExternallyVisible()) {
-      Entities.insert(Class);
-      Tested.try_emplace(Class, Loc);
-    }
+    if (Type->isPointerType())
+      Type = Type->getPointeeType();
+    if (const TagDecl *Tag = Type->getAsTagDecl();
+        Tag && !Type->isDependentType())
+      addTest(Tag, Loc);
     return true;
+  }
+  /// A handler or a cast may ask for any of its bases.
+  void addTest(const TagDecl *Tag, SourceLocation Loc) {
+    if (Tag->isExternallyVisible()) {
+      Entities.insert(Tag);
+      if (!Tested.try_emplace(Tag, Loc).second)
+        return;
+    }
+    if (const auto *Class = dyn_cast<CXXRecordDecl>(Tag);
+        Class && Class->hasDefinition())
+      for (const CXXBaseSpecifier &Base : Class->bases())
+        addTest(Base.getType(), Loc);
+  }
+  void addTests(const FunctionDecl *Callee, SourceLocation Loc) {
+    if (Callee && usesRunTimeTypes(Callee))
+      for (const TemplateArgument &Each :
+           Callee->getTemplateSpecializationArgs()->asArray())
+        if (Each.getKind() == TemplateArgument::Type)
+          addTest(Each.getAsType(), Loc);
   }
 };
 
@@ -95,7 +149,7 @@ std::vector<std::string> symbolsOf(const NamedDecl *D, ASTContext &AST) {
     llvm::raw_string_ostream Out(Found.emplace_back());
     Mangler->mangleName(Variant, Out);
   };
-  if (const auto *Class = dyn_cast<CXXRecordDecl>(D)) {
+  if (const auto *Class = dyn_cast<TagDecl>(D)) {
     std::string TypeInfo;
     llvm::raw_string_ostream Out(TypeInfo);
     Mangler->mangleCXXRTTI(AST.getCanonicalTagType(Class), Out);
@@ -186,6 +240,8 @@ void keepVariable(Unit &U, const VarDecl *Variable, const std::string &Symbol) {
 /// Whether this file defines the symbols of a function or class; nothing if
 /// every file that needs them does.
 std::optional<bool> isDefinedHere(const NamedDecl *D, ASTContext &AST) {
+  if (isa<EnumDecl>(D))
+    return std::nullopt;
   if (const auto *Class = dyn_cast<CXXRecordDecl>(D)) {
     const CXXMethodDecl *Key = Class->hasDefinition() && Class->isDynamicClass()
                                    ? AST.getCurrentKeyFunction(Class)
@@ -200,6 +256,7 @@ std::optional<bool> isDefinedHere(const NamedDecl *D, ASTContext &AST) {
 void keepSymbols(Unit &U, ArrayRef<const NamedDecl *> Renamed) {
   SymbolFinder Finder;
   Finder.TraverseAST(U.AST);
+  Finder.addPolymorphicObjects();
   auto AllSymbols = [&] {
     return llvm::map_to_vector(Finder.Entities, [&](const NamedDecl *D) {
       return symbolsOf(D, U.AST);
@@ -220,7 +277,7 @@ void keepSymbols(Unit &U, ArrayRef<const NamedDecl *> Renamed) {
   for (auto [D, Before, After] : llvm::zip(Finder.Entities, Old, New)) {
     if (Before == After)
       continue;
-    const auto *Class = dyn_cast<CXXRecordDecl>(D);
+    const auto *Class = dyn_cast<TagDecl>(D);
     if (const auto *Variable = dyn_cast<VarDecl>(D))
       keepVariable(U, Variable, Before.front());
     else if (const std::optional<bool> IsHere = isDefinedHere(D, U.AST))

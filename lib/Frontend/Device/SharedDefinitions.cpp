@@ -40,6 +40,36 @@ bool hasStaticLocal(const FunctionDecl *Function) {
   return Found;
 }
 
+using Patterns = llvm::DenseSet<const FunctionDecl *>;
+
+void addNamers(const DeclContext *Entity, Patterns &Found);
+
+void addNamers(ArrayRef<TemplateArgument> Arguments, Patterns &Found) {
+  for (const TemplateArgument &Each : Arguments)
+    if (Each.getKind() == TemplateArgument::Pack)
+      addNamers(Each.pack_elements(), Found);
+    else if (Each.getKind() == TemplateArgument::Type)
+      addNamers(Each.getAsType()
+                    .getNonReferenceType()
+                    ->getPointeeOrArrayElementType()
+                    ->getAsTagDecl(),
+                Found);
+}
+
+/// Adds the functions whose symbols are a part of the symbol of \p Entity.
+void addNamers(const DeclContext *Entity, Patterns &Found) {
+  for (; Entity; Entity = Entity->getParent()) {
+    if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(Entity))
+      addNamers(Class->getTemplateArgs().asArray(), Found);
+    const auto *Function = dyn_cast<FunctionDecl>(Entity);
+    if (!Function)
+      continue;
+    Found.insert(patternOf(Function));
+    if (const auto *Arguments = Function->getTemplateSpecializationArgs())
+      addNamers(Arguments->asArray(), Found);
+  }
+}
+
 /// GCC ignores an ABI tag on these.
 bool isGlobalTemplate(const FunctionDecl *Pattern) {
   return Pattern->getDescribedFunctionTemplate() &&
@@ -69,6 +99,8 @@ private:
   Unit &U;
   const FileGraph &Graph;
   FileGraph::Functions InKernels;
+  /// A new symbol for one of these would make a second static variable.
+  Patterns NameStatics;
   /// The text that moves into a struct whose name is this file's own.
   std::vector<Span> Moved;
   llvm::DenseMap<const FunctionDecl *, SmallVector<const FunctionDecl *, 1>>
@@ -117,8 +149,8 @@ bool Isolator::needsOldSymbol(const FunctionDecl *Function) const {
                      : llvm::any_of(Each->methods(), IsExplicit);
         }))
       return true;
-  return hasStaticLocal(Pattern) || Pattern->isExternC() ||
-         Pattern->hasAttr<AbiTagAttr>() ||
+  return hasStaticLocal(Pattern) || NameStatics.contains(Pattern) ||
+         Pattern->isExternC() || Pattern->hasAttr<AbiTagAttr>() ||
          (isGlobalTemplate(Pattern) &&
           llvm::any_of(Pattern->redecls(), [](const FunctionDecl *Each) {
             return Each->getFriendObjectKind() != Decl::FOK_None ||
@@ -245,8 +277,11 @@ void Isolator::run() {
 
   InKernels = Graph.reachedFromKernels();
   for (const FunctionDecl *Function : llvm::make_first_range(Graph.nodes()))
-    if (Function)
+    if (Function) {
       Instances[patternOf(Function)].push_back(Function);
+      if (originOf(Function) == Origin::User && hasStaticLocal(Function))
+        addNamers(Function, NameStatics);
+    }
   FileGraph::Functions Different;
   FileGraph::Functions Annotated;
   for (const auto &[Function, Own] : Graph.nodes())

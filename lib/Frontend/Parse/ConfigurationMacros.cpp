@@ -15,6 +15,18 @@ static bool isLibrarySetting(StringRef Name) {
   return Pattern.match(Name);
 }
 
+/// Macros of the headers that the runtime includes, which programs test, or
+/// define for themselves.
+static bool isLibraryConstant(StringRef Name) {
+  static const llvm::Regex Pattern(
+      "^(M_(E|PI(_[24])?|[12]_PI|2_SQRTPI|SQRT(2|1_2)|L(N2|N10|OG2E|OG10E))|"
+      "(U?(CHAR|SHRT|INT|L?LONG)|FLT|DBL|S?SIZE|RAND|PATH|NAME|LINE)_M(AX|IN)|"
+      "U?INT(8|16|32|64|PTR|MAX)_M(AX|IN)|__cpp_lib_.*|"
+      "(FLT|DBL)_EPSILON|INFINITY|NAN|HUGE_VAL|MAXFLOAT|BUFSIZ|EOF|"
+      "EXIT_(SUCCESS|FAILURE)|(BIG|LITTLE)_ENDIAN|BYTE_ORDER|CLOCKS_PER_SEC)$");
+  return Pattern.match(Name);
+}
+
 static bool changesStandardTypes(StringRef Name) {
   return llvm::is_contained(
       {"_GLIBCXX_DEBUG", "_GLIBCXX_PARALLEL", "_GLIBCXX_USE_CXX11_ABI"}, Name);
@@ -41,15 +53,28 @@ void ConfigurationMacros::LexedFileChanged(FileID File, LexedFileChangeReason,
 }
 
 void ConfigurationMacros::seeChange(const Token &Name) {
-  if (isInUserFile(Name.getLocation(), Tokens.getSourceManager()))
-    Changed[Name.getIdentifierInfo()->getName()] = Name.getLocation();
+  const StringRef Word = Name.getIdentifierInfo()->getName();
+  if (isInUserFile(Name.getLocation(), Tokens.getSourceManager())) {
+    Changed[Word] = Name.getLocation();
+    NamedByUser.insert(Word);
+  } else {
+    ChangedByLibrary.insert(Word);
+  }
 }
 
 void ConfigurationMacros::seeTest(const Token &Name) {
   const StringRef Word = Name.getIdentifierInfo()->getName();
+  if (isInUserFile(Name.getLocation(), Tokens.getSourceManager()))
+    NamedByUser.insert(Word);
   if (isInLibrary(Name.getLocation(), Tokens.getSourceManager()) &&
       SeenByLibrary.insert(Word).second && isLibrarySetting(Word))
     settle(Word);
+}
+
+void ConfigurationMacros::seeCondition(SourceLocation Loc) {
+  if (isInUserFile(Loc, Tokens.getSourceManager()))
+    for (const Token &Next : rawLine(Loc, Tokens))
+      NamedByUser.insert(wordOf(Next));
 }
 
 void ConfigurationMacros::settle(StringRef Name) {
@@ -79,6 +104,9 @@ void ConfigurationMacros::describe(Unit &U) const {
       U.report(Diag::ConfigurationTooLate, Each.Loc, {Name});
     U.Model.Configuration[Name] = Each.Directive;
   }
+  for (const StringRef Name : NamedByUser.keys())
+    if (!ChangedByLibrary.contains(Name) && isLibraryConstant(Name))
+      U.Model.Configuration.try_emplace(Name.str());
 }
 
 } // namespace weft

@@ -3,6 +3,7 @@
 #include "Frontend/Parse/PreprocessorRecord.h"
 #include "Frontend/Parse/HeaderNames.h"
 #include "Frontend/Parse/RawText.h"
+#include "Support/Escape.h"
 #include "clang/Lex/MacroArgs.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -28,6 +29,24 @@ std::string absolutePathOf(StringRef Name) {
     return Name.str();
   llvm::sys::path::remove_dots(Path);
   return Path.str().str();
+}
+
+unsigned includeLevelOf(SourceLocation Loc, const SourceManager &Sources) {
+  unsigned Level = 0;
+  Loc = Sources.getExpansionLoc(Loc);
+  while ((Loc = Sources.getIncludeLoc(Sources.getFileID(Loc))).isValid())
+    ++Level;
+  return Level;
+}
+
+/// True in the main file, and in the user's headers unless `-include` leads to
+/// them.
+bool isInCopyableFile(SourceLocation Loc, const SourceManager &Sources) {
+  for (; Loc.isValid() && isInUserFile(Loc, Sources);
+       Loc = Sources.getIncludeLoc(Sources.getFileID(Loc)))
+    if (Sources.isWrittenInMainFile(Loc))
+      return true;
+  return false;
 }
 
 using QuotedName = std::pair<CharSourceRange, std::string>;
@@ -92,10 +111,16 @@ public:
           Name.getIdentifierInfo()->getName());
   }
 
-  void MacroExpands(const Token &Name, const MacroDefinition &,
+  void MacroExpands(const Token &Name, const MacroDefinition &Macro,
                     SourceRange Call, const MacroArgs *Arguments) override {
+    if (Arguments)
+      noteStrings(*Macro.getMacroInfo(), *Arguments, Call);
     if (Name.getIdentifierInfo()->isStr("__COUNTER__"))
       Record.CounterUses.push_back(Sources.getExpansionLoc(Name.getLocation()));
+    if (Name.getIdentifierInfo()->isStr("__INCLUDE_LEVEL__"))
+      Record.IncludeLevels.push_back(Name.getLocation());
+    if (Name.getIdentifierInfo()->isStr("__BASE_FILE__"))
+      Record.BaseFiles.push_back(Name.getLocation());
     const Token *Scope =
         Arguments && Name.getIdentifierInfo()->isStr("__has_cpp_attribute")
             ? Arguments->getUnexpArgument(0)
@@ -131,6 +156,22 @@ public:
   }
 
 private:
+  void noteStrings(const MacroInfo &Macro, const MacroArgs &Arguments,
+                   SourceRange Call) {
+    for (const auto &[Operator, Operand] :
+         llvm::zip(Macro.tokens(),
+                   Macro.tokens().drop_front(Macro.tokens_empty() ? 0 : 1))) {
+      if (Operator.isNot(tok::hash) ||
+          !isInUserFile(Macro.getDefinitionLoc(), Sources))
+        continue;
+      const int Number = Macro.getParameterNum(Operand.getIdentifierInfo());
+      for (const Token *Next = Number < 0 ? nullptr
+                                          : Arguments.getUnexpArgument(Number);
+           Next && Next->isNot(tok::eof); ++Next)
+        Record.Stringized.emplace_back(*Next, Call);
+    }
+  }
+
   PreprocessorRecord &Record;
   const SourceManager &Sources;
   bool JustIncluded = false;
@@ -159,6 +200,52 @@ void PreprocessorRecord::markSkippedAnnotations(Unit &U) const {
         U.rewrite(RewriteKind::SkippedAnnotation,
                   U.before(LineStart->getLocation()));
     }
+  }
+}
+
+void PreprocessorRecord::keepFileMacros(Unit &U) const {
+  const SourceManager &Sources = U.Sources;
+  // The text of a macro is shared by all its uses.
+  llvm::MapVector<SourceLocation, std::optional<unsigned>> Levels;
+  for (const SourceLocation Use : IncludeLevels) {
+    const unsigned Level = includeLevelOf(Use, Sources);
+    std::optional<unsigned> &Known =
+        Levels.try_emplace(Sources.getSpellingLoc(Use), Level).first->second;
+    if (Known && Known != Level && !isInLibrary(Use, Sources))
+      U.report(Diag::EditInMacro, Sources.getExpansionLoc(Use),
+               {"'__INCLUDE_LEVEL__' must keep its value here"});
+    if (Known != Level)
+      Known.reset();
+  }
+  for (const auto &[Loc, Level] : Levels)
+    if (Level > 0U && isInCopyableFile(Loc, Sources))
+      U.rewrite(RewriteKind::Rename, U.span(Loc), std::to_string(*Level));
+  for (const SourceLocation Use : BaseFiles)
+    if (isInCopyableFile(Sources.getSpellingLoc(Use), Sources))
+      U.rewrite(RewriteKind::Rename, U.spelling(Use),
+                quoteForCxx(U.Model.file(1).Marks.front().Name));
+}
+
+void PreprocessorRecord::keepStrings(Unit &U) const {
+  if (Stringized.empty())
+    return;
+  std::set<Span> Edited;
+  for (const Rewrite &Each : U.Model.Rewrites)
+    Edited.insert(Each.Where.atBegin());
+  for (const auto &[Each, Call] : Stringized) {
+    // The macro for a clashing name expands on the way through another macro.
+    const bool IsRenamed = Each.is(tok::identifier) &&
+                           Each.getLocation().isMacroID() &&
+                           U.Model.ClashingNames.contains(
+                               Each.getIdentifierInfo()->getName().str());
+    if (!IsRenamed &&
+        !Edited.contains(U.spelling(Each.getLocation()).atBegin()))
+      continue;
+    // The token itself is in no expansion, as only its string is used.
+    const SourceLocation InCall = Tokens.getSourceManager().createExpansionLoc(
+        Each.getLocation(), Call.getBegin(), Call.getEnd(), Each.getLength());
+    U.report(Diag::EditInMacro, InCall,
+             {"this must change, unlike its string"});
   }
 }
 

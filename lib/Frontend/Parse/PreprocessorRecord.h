@@ -23,6 +23,14 @@ public:
   /// branches that a test for Weft's attributes chose.
   void markSkippedAnnotations(Unit &U) const;
 
+  /// Writes out `__INCLUDE_LEVEL__` and `__BASE_FILE__`, which depend on the
+  /// files that the output is made of.
+  void keepFileMacros(Unit &U) const;
+
+  /// Has each call of a user's macro expanded if it makes a string of text that
+  /// the output changes.
+  void keepStrings(Unit &U) const;
+
   /// Describes how files include each other, so that those with edits can be
   /// copied into the output. Comes last, when all edited files are known.
   void describeFiles(Unit &U) const;
@@ -61,6 +69,10 @@ private:
   std::vector<clang::SourceRange> Skipped;
   /// Each `__has_cpp_attribute(weft::name)`.
   std::vector<clang::SourceRange> AttributeTests;
+  std::vector<clang::SourceLocation> IncludeLevels;
+  std::vector<clang::SourceLocation> BaseFiles;
+  /// The tokens that the user's macros turn into strings, with the calls.
+  std::vector<std::pair<clang::Token, clang::SourceRange>> Stringized;
   std::vector<clang::SourceRange> PragmasOnce;
   std::vector<llvm::StringRef> MacrosWithParameters;
   mutable std::optional<llvm::StringMap<Marker>> DeviceMarkers;
