@@ -45,7 +45,9 @@ const char *proxyOf(const Capture &Each) {
                                           : nullptr;
 }
 
-void writeEnvironmentAliases(Composer &Out, const Environment &Outside) {
+void writeEnvironmentAliases(
+    Composer &Out, const Environment &Outside,
+    llvm::function_ref<bool(const Capture &)> IsDeferred) {
   for (const LocalConstant &Each : Outside.Constants)
     Out.statement(
         fmt::runtime(Each.IsScalar
@@ -69,6 +71,8 @@ void writeEnvironmentAliases(Composer &Out, const Environment &Outside) {
       const std::string Outer = derivedName("outer", Each.Name);
       Out.statement("[[maybe_unused]] auto &{} = {};", Outer, Each.Source);
       Declare(Each, Outer);
+    } else if (IsDeferred && IsDeferred(Each)) {
+      Declare(Each, Each.Source + ".get()");
     } else if (!Each.IsPack) {
       Declare(Each, "(" + Each.Source + ")");
     }

@@ -45,7 +45,9 @@ inline std::string proxyAliasOf(const std::string &Name) {
 
 /// Write the type aliases for the captures before the struct, and the
 /// declarations that start its body.
-void writeEnvironmentAliases(Composer &Out, const Environment &Outside);
+void writeEnvironmentAliases(
+    Composer &Out, const Environment &Outside,
+    llvm::function_ref<bool(const Capture &)> IsDeferred = nullptr);
 void writeEnvironmentPrologue(Composer &Out, const Environment &Outside);
 
 /// Encloses the struct for each pack; see weft/detail/generated/packs.hpp. \p

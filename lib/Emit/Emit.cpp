@@ -77,6 +77,8 @@ static void writePrologue(Context &C) {
     Includes += "\n#include <weft/detail/std/smart_pointer.hpp>";
   for (const std::string &Name : C.P.LibraryHeaders)
     Includes += fmt::format("\n#include <weft/detail/library/{}.hpp>", Name);
+  if (!C.P.Deferred.Edits.empty())
+    Includes += "\n#include <weft/detail/generated/deferred.hpp>";
   writeConfigured(C, Includes);
   if (llvm::any_of(C.P.Rewrites, [](const Rewrite &R) {
         return R.Kind == RewriteKind::DeviceStd && R.Text == "sqrt";

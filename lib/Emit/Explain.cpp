@@ -52,6 +52,8 @@ private:
   std::string describe(const Capture &C) const {
     static constexpr const char *Modes[] = {"loads", "stores",
                                             "loads and stores"};
+    if (P.Deferred.isOnDevice(Root, C.Name))
+      return "computed on the device, from the totals that stay there";
     std::vector<std::string> Facts;
     if (C.How == Passing::Staged)
       Facts.push_back(fmt::format("{} {}",
@@ -141,10 +143,17 @@ private:
   }
 
   void explainWait() {
+    if (const auto Own = P.Deferred.Remarks.find(&Root);
+        Own != P.Deferred.Remarks.end())
+      for (const std::string &Remark : Own->second)
+        say("{}", Remark);
     std::vector<std::string> Reasons;
     for (const Reducer &R : Root.Reducers)
       for (const ReducedObject &Object : R.Objects)
-        if (!Object.Array && !Object.IsDiscarded)
+        if (P.Deferred.isOnDevice(Root, Object.Parameter))
+          say("keeps {} on the device, until the host needs it",
+              Object.Parameter);
+        else if (!Object.Array && !Object.IsDiscarded)
           Reasons.push_back(fmt::format(
               fmt::runtime(R.isPerElement()
                                ? "{} is reduced, unless it is an Array"

@@ -57,7 +57,9 @@ public:
              quoteForCxx(K.FileName), K.Line);
     writeOptions();
     Parts.openAxes();
-    writeEnvironmentAliases(Out, K.Captured);
+    writeEnvironmentAliases(Out, K.Captured, [&](const Capture &Each) {
+      return P.Deferred.useOf(Root, Each.Name) != Deferral::Use::None;
+    });
     openPackScopes(Out, K.Captured, aliases(), "");
     writeStruct();
     for (const ScanCheck &Check : K.ScanChecks)
@@ -292,8 +294,12 @@ private:
 
   std::string descriptorOf(const Capture &Each) const {
     static constexpr const char *Modes[] = {"read", "write", "update"};
+    const Deferral::Use Deferred = P.Deferred.useOf(Root, Each.Name);
+    if (Deferred == Deferral::Use::OnDevice)
+      return fmt::format("weft_rt::formula({})", Each.Source);
     const std::string Named = fmt::format(
-        "{}, {}", quoteForCxx(P.sourceNameOf(K, Each)), Each.Source);
+        "{}, {}{}", quoteForCxx(P.sourceNameOf(K, Each)), Each.Source,
+        Deferred == Deferral::Use::None ? "" : ".get()");
     switch (Each.How) {
     case Passing::Unused:
       return fmt::format("weft_rt::unused({})", Each.Source);

@@ -262,6 +262,12 @@ std::string LoopWriter::operation(const Reducer &R) const {
 }
 
 std::string LoopWriter::descriptor(const Reducer &R) const {
+  if (const std::string &Name = R.Objects[0].Parameter;
+      C.P.Deferred.isOnDevice(Model, Name))
+    return R.Form == ReducerForm::Exact
+               ? fmt::format("weft_rt::deferred_exact({})", Name)
+               : fmt::format("weft_rt::deferred_reduction({}, {})",
+                             operation(R), Name);
   std::vector<std::string> Arguments;
   if (R.Form != ReducerForm::Exact)
     Arguments.push_back(operation(R));

@@ -81,7 +81,7 @@ static void addRewrite(Context &C, const Rewrite &R) {
     return Out.replace(R.Where, fmt::format(" __asm__(\"{}\")", R.Text));
   case RewriteKind::TagSymbol:
     return Out.replace(R.Where, fmt::format("__attribute__((abi_tag(\"{}\"))) ",
-                                            C.structName("file", 0, R.Where)));
+                                            C.structName("file", 0, {})));
   case RewriteKind::MakeStatic:
     return Out.replace(R.Where, "__attribute__((unused)) static ");
   case RewriteKind::ForceInline:
@@ -162,6 +162,11 @@ static void addAtomic(Context &C, const AtomicAccess &Atomic) {
 void addSmallEdits(Context &C) {
   for (const Rewrite &R : C.P.Rewrites)
     addRewrite(C, R);
+  for (const auto &[Where, Edit] : C.P.Deferred.Edits)
+    if (Edit.Instead.empty())
+      C.Out.wrap(Where, Layer::Guard, Edit.Before, Edit.After);
+    else
+      C.Out.replace(Where, Edit.Before + Edit.Instead + Edit.After);
   for (const auto &[Where, Atomic] : C.P.Atomics)
     addAtomic(C, Atomic);
 }

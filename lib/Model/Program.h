@@ -3,6 +3,7 @@
 #ifndef WEFT_MODEL_PROGRAM_H
 #define WEFT_MODEL_PROGRAM_H
 
+#include "Model/Deferral.h"
 #include "Model/Loop.h"
 #include "Model/Source.h"
 #include "Model/Target.h"
@@ -80,6 +81,7 @@ struct Program {
   /// The user's global names that only the GPU headers declare too.
   std::set<std::string> ClashingNames;
   std::set<SymbolAlias> SymbolAliases;
+  Deferral Deferred;
 
   const SourceFile &file(FileId Id) const { return Files[Id - 1]; }
   llvm::StringRef text(Span S) const {

@@ -3,6 +3,7 @@
 #include "Frontend/Build/ModelBuilder.h"
 #include "Frontend/AST/Queries.h"
 #include "Frontend/Build/KernelBuilder.h"
+#include "Frontend/Defer/Deferral.h"
 #include "Frontend/Device/ConstantContexts.h"
 #include "Frontend/Device/GlobalOverloads.h"
 #include "Frontend/Device/HostErrno.h"
@@ -152,6 +153,8 @@ void checkEditedFiles(Unit &U) {
       Edited.insert(Each.Where.File);
   for (const Kernel &Each : U.Model.Kernels)
     Edited.insert(Each.Root->Text.File);
+  for (const Span Each : llvm::make_first_range(U.Model.Deferred.Edits))
+    Edited.insert(Each.File);
   for (const ClassAddition &Each : U.Model.Classes)
     Edited.insert(Each.Where.File);
   for (const auto [Index, File] : llvm::enumerate(U.Model.Files))
@@ -189,8 +192,12 @@ void buildModel(Unit &U, const AttributeWatcher &Attributes,
   UserTypes Types(U, Found);
   KeyPlanner Keys(U, Types);
 
-  for (const Forms<AnnotatedInstance> *Site : Kernels)
+  defer::KernelModels Models;
+  for (const Forms<AnnotatedInstance> *Site : Kernels) {
     buildKernel(U, {Trees, Device, Types, Keys, Observe}, *Site);
+    for (const AnnotatedInstance &Instance : Site->Instances)
+      Models[Instance.Statement] = &U.Model.Kernels.back();
+  }
   describeOtherSites(U, Found, Trees);
   describeCallables(U, Found, Attributes, Device);
   if (U.Sink.hasErrors())
@@ -212,6 +219,7 @@ void buildModel(Unit &U, const AttributeWatcher &Attributes,
   useVectorMath(U, Graph, Instances);
   keepErrnoOnHost(U, Graph);
   isolateSharedDefinitions(U, Graph);
+  defer::deferResults(U, Found, Graph, Models);
   Macros.Configuration.describe(U);
   Macros.Branches.describe(U, analysedCode(U, Instances, Found, Device));
   Macros.markSkippedAnnotations(U);

@@ -54,6 +54,8 @@ class Isolator {
 public:
   Isolator(Unit &U, const FileGraph &Graph) : U(U), Graph(Graph) {}
   void run();
+  Choice choose(const FunctionDecl *Function);
+  void apply(const FunctionDecl *Pattern, Way How);
 
 private:
   bool isShared(const FunctionDecl *Function);
@@ -61,8 +63,6 @@ private:
   bool needsOldSymbol(const FunctionDecl *Function) const;
   bool canInline(const FunctionDecl *Function) const;
   Span afterParameters(const FunctionDecl *Lambda);
-  Choice choose(const FunctionDecl *Function);
-  void apply(const FunctionDecl *Pattern, Way How);
   FileGraph::Functions withCallers(FileGraph::Functions Start,
                                    bool ThroughKernels);
 
@@ -287,6 +287,27 @@ void Isolator::run() {
 
 void isolateSharedDefinitions(Unit &U, const FileGraph &Graph) {
   Isolator(U, Graph).run();
+}
+
+/// The function whose symbol those of \p Function follow, if the linker may
+/// choose another file's.
+static const FunctionDecl *sharedScopeOf(const FunctionDecl *Function) {
+  while (const FunctionDecl *Outer = enclosingFunction(Function))
+    Function = Outer;
+  return Function->isExternallyVisible() &&
+                 (Function->isInlined() || Function->isTemplateInstantiation())
+             ? Function
+             : nullptr;
+}
+
+bool OwnSymbols::canBeOwn(const FunctionDecl *Function) const {
+  const FunctionDecl *Scope = sharedScopeOf(Function);
+  return !Scope || Isolator(U, Graph).choose(Scope).How == Way::NewSymbol;
+}
+
+void OwnSymbols::makeOwn(const FunctionDecl *Function) const {
+  if (const FunctionDecl *Scope = sharedScopeOf(Function))
+    Isolator(U, Graph).apply(patternOf(Scope), Way::NewSymbol);
 }
 
 } // namespace weft

@@ -13,6 +13,21 @@ namespace weft {
 /// other kernels. Makes this file run its own copy wherever that matters.
 void isolateSharedDefinitions(Unit &U, const FileGraph &Graph);
 
+/// For edits that hold only together with those of this file's other functions.
+/// Another file may define the same inline function or template, even if this
+/// one's is in no header.
+class OwnSymbols {
+public:
+  OwnSymbols(Unit &U, const FileGraph &Graph) : U(U), Graph(Graph) {}
+
+  bool canBeOwn(const clang::FunctionDecl *Function) const;
+  void makeOwn(const clang::FunctionDecl *Function) const;
+
+private:
+  Unit &U;
+  const FileGraph &Graph;
+};
+
 } // namespace weft
 
 #endif

@@ -9,6 +9,7 @@
 #include <weft/error.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <cfenv>
 #include <chrono>
 #include <cstring>
@@ -18,6 +19,8 @@ namespace {
 
 /// Enough for any type, and a whole number of cache lines.
 constexpr std::size_t alignment = 256;
+
+std::atomic<std::size_t> waits{0};
 
 std::size_t words_in(std::size_t bytes) { return (bytes + 3) / 4; }
 
@@ -201,26 +204,34 @@ const void *LaunchPlan::await_partial() {
 const void *LaunchPlan::await(std::size_t first_word, std::size_t bytes) {
   device::flush();
   auto *const received = static_cast<std::uint32_t *>(binder_.host_buffer(words_in(bytes) * 4));
+  await_words(site(), binder_.stream(), memory_.results + first_word, memory_.tag, received,
+              words_in(bytes));
+  return received;
+}
 
+std::size_t awaited_results() { return waits; }
+
+void await_words(const Site &site, void *stream, const std::uint64_t *slots, unsigned tag,
+                 std::uint32_t *received, std::size_t count) {
+  waits.fetch_add(1, std::memory_order_relaxed);
   // A kernel that fails publishes nothing. Asking the driver is slow, so it is done only now and
   // then.
   constexpr auto patience = std::chrono::milliseconds(2);
   auto next_question = Clock::now() + patience;
   bool ended = false;
-  for (std::size_t w = 0; w < words_in(bytes);) {
-    const std::uint64_t slot = __atomic_load_n(memory_.results + first_word + w, __ATOMIC_ACQUIRE);
-    if (slot >> 32 == memory_.tag) {
+  for (std::size_t w = 0; w < count;) {
+    const std::uint64_t slot = __atomic_load_n(slots + w, __ATOMIC_ACQUIRE);
+    if (slot >> 32 == tag) {
       received[w] = std::uint32_t(slot);
       ++w;
     } else if (ended) {
-      fail(site(), "the kernel ended without its result");
+      fail(site, "the kernel ended without its result");
     } else if (Clock::now() >= next_question) {
-      ended = device::is_idle(binder_.stream());
+      ended = device::is_idle(stream);
       yield_processor();
       next_question = Clock::now() + patience;
     }
   }
-  return received;
 }
 
 } // namespace weft::detail::gpu

@@ -123,6 +123,8 @@ bool DeviceBinder::indexed_are_read_only() const {
   return binding().are_separate(Footprint::Role::indexed);
 }
 
+bool DeviceBinder::uses_foreign_memory() const { return binding().uses_foreign_memory(); }
+
 void *DeviceBinder::stream() const { return queue_.timeline.stream(); }
 
 void DeviceBinder::copy(void *to, const void *from, std::size_t bytes) const {

@@ -221,4 +221,8 @@ bool Binding::uses_host_in_place() const {
   return std::ranges::any_of(reaches_, &Reach::uses_host_in_place);
 }
 
+bool Binding::uses_foreign_memory() const {
+  return std::ranges::any_of(reaches_, [](const Reach *reach) { return !reach->foreign.empty(); });
+}
+
 } // namespace weft::detail

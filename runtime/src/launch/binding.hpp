@@ -32,6 +32,7 @@ public:
   /// No memory of this role, or of any, overlaps other memory, unless both are only read.
   [[nodiscard]] bool are_separate(std::optional<Footprint::Role> role) const;
   [[nodiscard]] bool uses_host_in_place() const;
+  [[nodiscard]] bool uses_foreign_memory() const;
 
 private:
   template <class Visit> void for_each_range(Visit visit) const {

@@ -2,6 +2,7 @@
 
 from ..nests.program import LIBRARY
 from ..writing import MAIN, Lines, Program, braced
+from . import reals
 from .calls import call
 from .world import BUFFERS, HALO, World
 
@@ -31,10 +32,16 @@ def kernel(world: World) -> Lines:
         return world.choice(others).element(index)
 
     value = f"bits_of({load()}) * 3 + bits_of({load()}) + {world.choice(world.scalars)}"
+    if world.reals and world.chance(0.8):
+        value += f" + real_bits({reals.expression(world, 0)})"
     body = [f"if (bits_of({load()}) % 5 == 0) continue;"] * world.use("continue", 0.15)
     lines, attributes = [], "weft::parallel" + ", weft::collapse(2)" * (world.rank == 2)
     if world.chance(0.85):
         body.append(f"{target.element(own)} = small<T>({value});")
+    if world.reals and world.use("real-reducer", 0.6):
+        lines, attribute, update = reals.reducer(world, value)
+        attributes += f", {attribute}"
+        body.append(update)
     if not body or world.use("reducer", 0.3):
         total = world.name("total")
         lines.append(f"u32 {total} = {world.choice(('0', '1', 'gain'))};")
@@ -82,11 +89,16 @@ def program(seed: int) -> Program:
     for _ in range(world.randint(2, 5)):
         step += call(world) if world.use("call", calls) else kernel(world)
         step += host_code(world) if world.chance(0.2) else []
+        while world.reals and world.chance(0.6):
+            is_call = world.use("real-call", 0.4)
+            step += reals.call(world) if is_call else reals.host_code(world)
     step += [f"bias += {total};" for total in world.scalars[2:]]
+    lines += ["double carried = 1.5, running = 0;"] * bool(world.reals)
     lines += ["u32 *const hidden = &gain;"] * ("host-pointer" in world.features)
     lines += ["const auto retune = [&] { gain += bias; };"] * ("host-lambda" in world.features)
     lines += braced("for (int step = 0; step < 3; ++step)" * world.use("time-loop", 0.6), step)
     lines += [f'report("{buffer}", hash_of(buffer{buffer}));' for buffer in range(BUFFERS)]
     lines.append('report("scalars", mix(gain, bias));')
+    lines += [f'report("{real}", real_bits({real}));' for real in world.reals[:2]]
     text = world.functions + braced("void run()", world.shadows + lines)
     return Program(seed, {MAIN: text}, frozenset(world.features), library=LIBRARY)

@@ -29,6 +29,7 @@ class World(Chooser):
         self.width = self.choice((1, 7, 40, 300) if self.rank == 2 else (1, 33, 500, 70000))
         self.names: list[Name] = []
         self.scalars = ["gain", "bias"]
+        self.reals = ["carried", "running"] * self.use("reals", 0.6)
         self.functions: Lines = []
         self.shadows: Lines = []  # local variables that hide what the functions use
 

@@ -148,6 +148,8 @@ public:
   [[nodiscard]] bool staged_are_separate() const;
   /// Nothing that the kernel writes overlaps an `indexed` Array.
   [[nodiscard]] bool indexed_are_read_only() const;
+  /// The kernel uses device, pinned or managed memory that the program has allocated itself.
+  [[nodiscard]] bool uses_foreign_memory() const;
 
   [[nodiscard]] void *stream() const;
   /// Queues a copy within the device's memory, unless the two are one.

@@ -122,6 +122,8 @@ struct ReducerBase {
   WEFT_HOST_DEVICE WEFT_INLINE void start_copy(Nothing, Index, Index) const {}
   WEFT_HOST_DEVICE WEFT_INLINE void merge_copy(Nothing, Sharing, Index, Index) const {}
   WEFT_INLINE void join_copy(Nothing, Nothing) const {}
+
+  WEFT_INLINE void launched() const {}
 };
 
 /// A reducer that folds into one target with one operation.

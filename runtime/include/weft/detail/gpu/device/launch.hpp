@@ -27,6 +27,12 @@ template <class Job> ReducerSizes reducer_sizes(const Job &job, bool returns_tot
           .private_copy_bytes = job.reducers.copy_bytes(0)};
 }
 
+/// Tells the reducers whose totals stay on the device that their kernel is queued.
+template <std::size_t... I, class... Rs>
+void note_launch([[maybe_unused]] const ReducerSetOf<std::index_sequence<I...>, Rs...> &set) {
+  (part<I>(set.each).launched(), ...);
+}
+
 template <template <class> class AgentFor, class Kernel, class Key, class Space, class Reducers,
           class Captures>
 bool launch(const Site &site, const LaunchOptions &options, const Space &space,
@@ -75,6 +81,7 @@ bool launch(const Site &site, const LaunchOptions &options, const Space &space,
   }
 #endif
 
+  gpu::note_launch(reducers);
   if constexpr (Reducers::writes_target && Reducers::has_scan)
     reducers.finish_scan(*static_cast<const typename Reducers::Running *>(plan.await_running()));
   if constexpr (Reducers::writes_target && Reducers::has_partial)

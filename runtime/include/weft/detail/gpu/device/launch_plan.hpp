@@ -131,6 +131,12 @@ private:
   LaunchMemory memory_{};
 };
 
+/// Waits until `count` tagged slots in pinned memory have `tag`, and copies their words.
+void await_words(const Site &site, void *stream, const std::uint64_t *slots, unsigned tag,
+                 std::uint32_t *received, std::size_t count);
+/// How often the host has waited for a result. For tests.
+std::size_t awaited_results();
+
 /// Throws if the serial program would round in another direction than a GPU does.
 void require_default_rounding(const Site &site);
 

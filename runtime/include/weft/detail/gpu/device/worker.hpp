@@ -6,6 +6,7 @@
 #include <weft/detail/capture/arguments.hpp>
 #include <weft/detail/gpu/block/group.hpp>
 #include <weft/detail/gpu/device/launch_plan.hpp>
+#include <weft/detail/gpu/thread/formula_argument.hpp>
 #include <weft/detail/gpu/thread/tagged_slot.hpp>
 #include <weft/detail/gpu/tuning.hpp>
 #include <weft/detail/reduce/reducers.hpp>
@@ -29,13 +30,12 @@ inline constexpr bool has_pointwise<Tuple<Args...>> = (is_pointwise<Args> || ...
 /// contention.
 template <class Reducer> inline constexpr bool gains_from_own_copy = false;
 template <class Reducer>
-  requires Reducer::is_container
-inline constexpr bool gains_from_own_copy<Reducer> =
+requires Reducer::is_container inline constexpr bool gains_from_own_copy<Reducer> =
     !std::is_integral_v<typename Reducer::Bin> || sizeof(typename Reducer::Bin) != 4 ||
     Reducer::needs_copy;
 template <class Positions, class... Rs>
-inline constexpr bool gains_from_own_copy<ReducerSetOf<Positions, Rs...>> =
-    (gains_from_own_copy<Rs> || ...);
+inline constexpr bool
+    gains_from_own_copy<ReducerSetOf<Positions, Rs...>> = (gains_from_own_copy<Rs> || ...);
 
 /// What every agent carries to the device.
 template <class KernelType, class SpaceType, class ReducersType, class ArgumentsType> struct Job {
@@ -106,7 +106,8 @@ template <class Job> class Worker {
   static constexpr LoopTraits traits = Job::Kernel::weft_traits();
 
 public:
-  WEFT_GPU_INLINE Worker(const Job &job, BlockCollective block) : job_(job), block_(block) {
+  WEFT_GPU_INLINE Worker(const Job &job, BlockCollective block)
+      : job_(job), block_(block), parameters_(job.arguments) {
     restart();
     if constexpr (Reducers::has_containers) {
       job.reducers.start_copy(views<Plain>(), copy_share(), copy_shares());
@@ -122,7 +123,7 @@ public:
   WEFT_GPU_INLINE void run(const Variant &variant, Index k, Running &running,
                            Counters... counters) {
     const auto iteration = [&](auto &...reduced) WEFT_INLINE_LAMBDA {
-      with_parameters(job_.arguments, variant, [&](auto &...captured) WEFT_INLINE_LAMBDA {
+      parameters_.pass(job_.arguments, variant, [&](auto &...captured) WEFT_INLINE_LAMBDA {
         if constexpr (Term)
           Job::Kernel::weft_term(counters..., reduced..., captured...);
         else
@@ -281,6 +282,7 @@ private:
 
   const Job &job_;
   BlockCollective block_;
+  Parameters<typename Job::Arguments> parameters_;
   std::conditional_t<Job::partials_in_memory, Nothing, Partial> own_;
 };
 
