@@ -73,6 +73,23 @@ void rounds(Array<const double> x, Array<double> seen) {
   [[weft::single]] { seen[0] = root, seen[1] = wide, seen[2] = narrow; }
 }
 
+// A long loop gets the values of its formulas from a kernel before it.
+// CHECK-LABEL: void in_lambdas(
+// CHECK: const auto largest = [&] { const weft_rt::Callee weft_callee; {
+void in_lambdas(Array<double> x) {
+  const auto largest = [&] {
+    double most = 0;
+    [[weft::parallel, weft::max(most)]]
+    for (weft::Index i = 0; i < x.size(); ++i) most = std::max(most, x[i]);
+    return most;
+  };
+  [&] {
+    const double most = largest(), shift = -most, factor = 1 / std::sqrt(most);
+    [[weft::parallel]]
+    for (weft::Index i = 0; i < x.size(); ++i) x[i] = std::fma(x[i], factor, shift);
+  }();
+}
+
 // WHY-LABEL: kernel "escapes"
 // WHY: total does not stay on the device, because 'scale' has its address taken
 // WHY-NEXT: waits: yes
@@ -102,6 +119,7 @@ void count_waits([[maybe_unused]] const char *label) {
 // WAITS: untested: 0
 // WAITS-NEXT: tested: 10
 // WAITS-NEXT: rounds: 0
+// WAITS-NEXT: lambdas: 0
 // WAITS-NEXT: escapes: 1
 // WAITS-NEXT: plain call: 1
 int main() {
@@ -114,8 +132,12 @@ int main() {
   count_waits("tested");
   rounds(r, seen);
   count_waits("rounds");
+  Array<double> many(600000);
+  many[5] = 7;
+  in_lambdas(many);
+  count_waits("lambdas");
   escapes(r);
   count_waits("escapes");
-  std::printf("%a %a %a %a\n", dot(r, r), seen[0], seen[1], seen[2]);
+  std::printf("%a %a %a %a %a\n", dot(r, r), many[5], seen[0], seen[1], seen[2]);
   count_waits("plain call");
 }

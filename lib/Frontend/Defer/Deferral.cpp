@@ -3,6 +3,7 @@
 #include "Frontend/Defer/Deferral.h"
 #include "Frontend/Defer/Edits.h"
 #include "Frontend/Device/SharedDefinitions.h"
+#include "clang/AST/ASTLambda.h"
 #include "llvm/ADT/SetOperations.h"
 
 using namespace clang;
@@ -26,7 +27,7 @@ public:
         continue;
       if (isa<CompoundStmt>(Body) && Body->getBeginLoc().isFileID() &&
           Body->getEndLoc().isFileID() && !Each->isDefaulted() &&
-          !Each->isConstexprSpecified() &&
+          (!Each->isConstexpr() || isLambdaCallOperator(Each)) &&
           !U.Sources.isInSystemHeader(Body->getBeginLoc()))
         add(readFunction(U, Each, Kernels, Calls, Terms));
     }

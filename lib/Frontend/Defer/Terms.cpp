@@ -82,7 +82,7 @@ void Term::forEachLeaf(llvm::function_ref<void(Number)> Visit) const {
 
 static bool isGreedyOperator(const NamedDecl *D) {
   const auto *Template = dyn_cast<FunctionTemplateDecl>(D);
-  return Template &&
+  return Template && originOf(D) == Origin::User &&
          llvm::is_contained({OO_Plus, OO_Minus, OO_Star, OO_Slash, OO_PlusEqual,
                              OO_MinusEqual, OO_StarEqual, OO_SlashEqual},
                             D->getDeclName().getCXXOverloadedOperator()) &&

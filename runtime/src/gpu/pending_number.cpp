@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <bit>
 #include <cfenv>
+#include <cmath>
+#include <limits>
+#include <utility>
 
 namespace weft::detail::gpu {
 namespace {
@@ -13,14 +16,46 @@ std::uint64_t as_step(Arithmetic operation, int position) {
   return std::uint64_t{unsigned(operation)} << (position * Formula::step_bits);
 }
 
+bool is_float(double value) {
+  return std::abs(value) <= std::numeric_limits<float>::max() && float(value) == value;
+}
+
+/// Finds a leaf or a quotient of two, under any negations.
+DeviceFormula with_shape(const Formula &general, int steps, bool as_float) {
+  using Shape = DeviceFormula::Shape;
+  Formula plain = general;
+  plain.steps = plain.narrowed = 0;
+  int leaves = 0;
+  bool negates = false;
+  bool divides = false;
+  for (int step = 0; step < steps; ++step) {
+    const Arithmetic operation = general.operation(step);
+    if (operation <= Arithmetic::result && leaves < 2)
+      plain.steps |= as_step(operation, leaves++);
+    else if (operation == Arithmetic::negate)
+      negates = !negates;
+    else if (operation == Arithmetic::divide)
+      divides = true;
+    else
+      return {general, Shape::general};
+    if (general.narrows(step) && !(as_float && (divides || step + 1 == steps)))
+      return {general, Shape::general};
+  }
+  if (!divides && negates) {
+    plain.steps |= as_step(Arithmetic::constant, 1);
+    plain.leaves[1] = std::bit_cast<std::uint64_t>(1.0);
+  }
+  return {plain, negates ? Shape::negated_quotient : divides ? Shape::quotient : Shape::leaf};
+}
+
 } // namespace
 
-PendingNumber::PendingNumber(double constant) : leaves_(1), depth_(1) {
+PendingNumber::PendingNumber(double constant) : leaves_(1), is_float_(is_float(constant)) {
   formula_.steps = as_step(Arithmetic::constant, 0);
   formula_.leaves[0] = std::bit_cast<std::uint64_t>(constant);
 }
 
-PendingNumber::PendingNumber(ResultSlot &result) : leaves_(1), depth_(1) {
+PendingNumber::PendingNumber(ResultSlot &result, bool is_float) : leaves_(1), is_float_(is_float) {
   formula_.steps = as_step(Arithmetic::result, 0);
   formula_.leaves[0] = reinterpret_cast<std::uintptr_t>(&result);
 }
@@ -28,8 +63,8 @@ PendingNumber::PendingNumber(ResultSlot &result) : leaves_(1), depth_(1) {
 /// `visit` gets the position of each result among the leaves, and its slot.
 template <class Visit> void PendingNumber::for_each_result(Visit visit) const {
   int leaf = 0;
-  for (std::uint64_t rest = formula_.steps; rest != 0; rest >>= Formula::step_bits) {
-    const auto operation = Arithmetic(rest % (1 << Formula::step_bits));
+  for (int step = 0; step < steps(); ++step) {
+    const Arithmetic operation = formula_.operation(step);
     if (operation == Arithmetic::result)
       visit(leaf, slot_of(formula_.leaves[leaf]));
     leaf += operation <= Arithmetic::result ? 1 : 0;
@@ -49,7 +84,7 @@ void PendingNumber::assign(const PendingNumber &other) {
   release();
   formula_ = other.formula_;
   leaves_ = other.leaves_;
-  depth_ = other.depth_;
+  is_float_ = other.is_float_;
 }
 
 void PendingNumber::settle() { assign(PendingNumber(take_value())); }
@@ -58,12 +93,13 @@ void PendingNumber::apply(Arithmetic operation) {
   if (steps() == Formula::max_steps)
     settle();
   formula_.steps |= as_step(operation, steps());
+  is_float_ &= operation != Arithmetic::sqrt;
 }
 
 void PendingNumber::apply(Arithmetic operation, PendingNumber right) {
   while (steps() + right.steps() >= Formula::max_steps ||
-         leaves_ + right.leaves_ > Formula::max_leaves || right.depth_ == Formula::max_depth)
-    (right.depth_ == Formula::max_depth || right.steps() > steps() ? right : *this).settle();
+         leaves_ + right.leaves_ > Formula::max_leaves)
+    (right.steps() > steps() ? right : *this).settle();
   right.for_each_result([](int, ResultSlot &slot) { slot.retain(); });
   const int own = steps();
   formula_.steps |= right.formula_.steps << (own * Formula::step_bits);
@@ -71,10 +107,13 @@ void PendingNumber::apply(Arithmetic operation, PendingNumber right) {
   formula_.narrowed |= right.formula_.narrowed << own;
   std::copy_n(right.formula_.leaves, right.leaves_, formula_.leaves + leaves_);
   leaves_ += right.leaves_;
-  depth_ = std::max(depth_, right.depth_ + 1);
+  is_float_ = false;
 }
 
-void PendingNumber::narrow() { formula_.narrowed |= std::uint64_t{1} << (steps() - 1); }
+void PendingNumber::narrow() {
+  if (!std::exchange(is_float_, true))
+    formula_.narrowed |= std::uint64_t{1} << (steps() - 1);
+}
 
 double PendingNumber::take_value() {
   for_each_result([](int, ResultSlot &slot) { slot.await(); });
@@ -90,12 +129,12 @@ double PendingNumber::take_value() {
   return value;
 }
 
-Formula PendingNumber::for_device() const {
+DeviceFormula PendingNumber::for_device(bool as_float) const {
   Formula formula = formula_;
   for_each_result([&](int leaf, ResultSlot &slot) {
     formula.leaves[leaf] = reinterpret_cast<std::uintptr_t>(&slot.places().device->value);
   });
-  return formula;
+  return with_shape(formula, steps(), as_float);
 }
 
 bool rounds_to_nearest() { return std::fegetround() == FE_TONEAREST; }

@@ -14,7 +14,7 @@ template <class T> struct FormulaCapture {
 
   void declare(DeviceBinder & /*binder*/) const {}
   [[nodiscard]] gpu::FormulaArg<T> bind(const DeviceBinder & /*binder*/) const {
-    return {number->pending().for_device()};
+    return {number->pending().for_device(std::is_same_v<T, float>)};
   }
 };
 
@@ -66,7 +66,7 @@ template <class Reducer> struct DeferredReducer : Reducer {
 
   void launched() const {
     slot->expect_write();
-    const Number total{gpu::PendingNumber(*slot)};
+    const Number total{gpu::PendingNumber(*slot, std::is_same_v<typename Reducer::Type, float>)};
     if (must_wait)
       total.get();
     *number = is_term ? *number + total : total;

@@ -5,6 +5,7 @@
 #include <weft/detail/base/profile.hpp>
 #include <weft/detail/capture/captures.hpp>
 #include <weft/detail/gpu/device/entry.hpp>
+#include <weft/detail/gpu/device/formula_agent.hpp>
 #include <weft/detail/gpu/device/group_agent.hpp>
 #include <weft/detail/gpu/device/linear_agent.hpp>
 #include <weft/detail/gpu/device/nest_agent.hpp>
@@ -63,8 +64,8 @@ bool launch(const Site &site, const LaunchOptions &options, const Space &space,
   using BoundJob = Job<Kernel, Space, decltype(detail::bind_all(binder, reducers)),
                        decltype(detail::bind_all(binder, captures))>;
   using Agent = AgentFor<BoundJob>;
-  const BoundJob job{
-      space, detail::bind_all(binder, reducers), detail::bind_all(binder, captures), {}};
+  BoundJob job{space, detail::bind_all(binder, reducers), detail::bind_all(binder, captures), {}};
+  gpu::evaluate_ahead(binder, job);
   LaunchPlan plan(binder, gpu::entry<Agent, Key>(),
                   gpu::reducer_sizes(job, Reducers::writes_target));
   Agent agent(job);

@@ -14,7 +14,7 @@ public:
   PendingNumber() = default;
   explicit PendingNumber(double constant);
   /// Takes over one share.
-  explicit PendingNumber(ResultSlot &result);
+  PendingNumber(ResultSlot &result, bool is_float);
   PendingNumber(const PendingNumber &other) { *this = other; }
   PendingNumber &operator=(const PendingNumber &other) {
     if (!empty() || !other.empty())
@@ -35,7 +35,8 @@ public:
 
   /// Waits for the results, and leaves this empty.
   double take_value();
-  [[nodiscard]] Formula for_device() const;
+  /// With `as_float`, the kernel rounds the value to that.
+  [[nodiscard]] DeviceFormula for_device(bool as_float) const;
 
 private:
   template <class Visit> void for_each_result(Visit visit) const;
@@ -47,7 +48,8 @@ private:
   /// A result's leaf is the address of its slot.
   Formula formula_;
   int leaves_ = 0;
-  int depth_ = 0;
+  /// Rounding to `float` would change nothing.
+  bool is_float_ = false;
 };
 
 /// Whether the thread rounds as a formula does.

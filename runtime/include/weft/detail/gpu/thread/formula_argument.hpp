@@ -8,15 +8,10 @@
 
 namespace weft::detail::gpu {
 
-/// A result's leaf is its address on the device.
 template <class T> struct FormulaArg {
-  Formula formula;
+  DeviceFormula formula;
 
-  [[nodiscard]] WEFT_HOST_DEVICE WEFT_INLINE T evaluate() const {
-    return T(formula.evaluate([](std::uint64_t address) WEFT_INLINE_LAMBDA {
-      return *reinterpret_cast<const double *>(address);
-    }));
-  }
+  [[nodiscard]] WEFT_HOST_DEVICE WEFT_INLINE T evaluate() const { return T(formula.evaluate()); }
 
   template <std::size_t, class Variant>
   WEFT_HOST_DEVICE WEFT_INLINE T open(const Variant & /*variant*/) const {
