@@ -3,6 +3,7 @@
 #include "Frontend/Schedule/Inlining.h"
 #include "Frontend/AST/Names.h"
 #include "Frontend/Analysis/PointsTo.h"
+#include "Frontend/OpenMP/Constructs.h"
 #include "Frontend/Schedule/HostScalars.h"
 #include "Frontend/Schedule/NameLookup.h"
 #include "Frontend/Schedule/Substitution.h"
@@ -29,6 +30,7 @@ struct Fragment {
   PlainArguments Passed;
   /// The definitions that may be left without a caller.
   TextEdits Markings;
+  std::vector<openmp::LineRange> Lines;
   size_t Kernels = 0;
   bool UsesThisPlainly = true;
 
@@ -38,6 +40,7 @@ struct Fragment {
     Inner.insert(Other.Inner.begin(), Other.Inner.end());
     Passed.insert_range(Other.Passed);
     Markings.insert(Other.Markings.begin(), Other.Markings.end());
+    llvm::append_range(Lines, Other.Lines);
     Kernels += Other.Kernels;
     UsesThisPlainly &= Other.UsesThisPlainly;
   }
@@ -69,7 +72,7 @@ public:
   }
 
   bool VisitCompoundStmt(const CompoundStmt *Block) override {
-    std::vector<TextEdits> Calls;
+    std::vector<InlinedCall> Calls;
     size_t Neighbours = 0;
     auto EndRun = [&] {
       if (std::exchange(Neighbours, 0) > 1)
@@ -84,8 +87,9 @@ public:
         Code->Text = renamed(
             Code->Text,
             {{CallNumber, std::to_string(Found.size() + Calls.size())}});
-        Calls.push_back(Code->Markings);
-        replaceCall(Each, *Code, Calls.back());
+        Code->Lines.push_back(linesOf(Each));
+        Calls.push_back({Code->Markings, Code->Lines});
+        replaceCall(Each, *Code, Calls.back().Edits);
         ++Neighbours;
       } else if (!isScalarCode(U, Each, Each, /*WithSizes=*/true)) {
         EndRun();
@@ -95,9 +99,14 @@ public:
     return true;
   }
 
-  std::vector<TextEdits> Found;
+  std::vector<InlinedCall> Found;
 
 private:
+  openmp::LineRange linesOf(const Stmt *S) const {
+    return {openmp::placeOf(S->getBeginLoc(), U.Sources),
+            U.Sources.getPresumedLineNumber(S->getEndLoc())};
+  }
+
   /// The call of a user's function that \p S may make before all else.
   const CallExpr *callIn(const Stmt *S) const {
     if (const auto *Declaration = dyn_cast<DeclStmt>(S)) {
@@ -322,6 +331,7 @@ private:
             .contains("diagnostic ignored"))
       return std::nullopt;
     Body.Words = *Words;
+    Body.Lines.push_back(linesOf(Block));
     for (const Fragment &Each : Calls)
       Body.Passed.insert_range(Each.Passed);
     if (!readNames(Callee, Body))
@@ -476,8 +486,8 @@ private:
 
 } // namespace
 
-std::vector<TextEdits> inlineCalls(Unit &U, const RunFinder &Runs,
-                                   SourceText &Source) {
+std::vector<InlinedCall> inlineCalls(Unit &U, const RunFinder &Runs,
+                                     SourceText &Source) {
   Inliner Calls(U, Runs, Source);
   if (!Runs.Members.empty())
     Calls.TraverseDecl(U.AST.getTranslationUnitDecl());

@@ -13,14 +13,27 @@
 #ifndef WEFT_FRONTEND_SCHEDULE_INLINING_H
 #define WEFT_FRONTEND_SCHEDULE_INLINING_H
 
+#include "Frontend/OpenMP/Plan.h"
 #include "Frontend/Schedule/Runs.h"
 
 namespace weft::schedule {
 
-/// The edits for each call that has such a neighbour. Its kernels get the
-/// attribute `weft_call`, with its position in the result.
-std::vector<TextEdits> inlineCalls(Unit &U, const RunFinder &Runs,
-                                   SourceText &Source);
+struct InlinedCall {
+  TextEdits Edits;
+  /// Those of the call's statement, and of each function that is copied.
+  std::vector<openmp::LineRange> Lines;
+
+  bool contains(const openmp::Place &At) const {
+    return llvm::any_of(Lines, [&](const openmp::LineRange &Each) {
+      return Each.contains(At);
+    });
+  }
+};
+
+/// Each call that has such a neighbour. Its kernels get the attribute
+/// `weft_call`, with its position in the result.
+std::vector<InlinedCall> inlineCalls(Unit &U, const RunFinder &Runs,
+                                     SourceText &Source);
 
 } // namespace weft::schedule
 

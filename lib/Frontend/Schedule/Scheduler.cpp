@@ -2,7 +2,6 @@
 
 #include "Frontend/Schedule/Scheduler.h"
 #include "Frontend/OpenMP/Constructs.h"
-#include "Frontend/Schedule/Inlining.h"
 #include <fmt/ranges.h>
 
 using namespace clang;
@@ -139,6 +138,11 @@ void Scheduler::addRemarks(Program &P) const {
     if (auto &Found = ByLine[{Each.Lines.First.File, Each.Lines.First.Line}];
         !Found.empty()) {
       Found.front()->Remarks = Each.Plan.Remarks;
+      for (const auto &[Call, Why] : RefusedCalls)
+        if (Call.contains(Each.Lines.First))
+          Found.front()->Remarks.push_back(fmt::format(
+              "not inlined at line {}, because a copy was refused: {}",
+              Call.Lines.back().First.Line, Why));
       Found.pop_front();
     }
 }
@@ -160,8 +164,8 @@ SourceInput Scheduler::prepared() {
   Base = Written;
   Files = WrittenFiles;
   TextEdits Edits = Preparation;
-  for (const TextEdits &Each : Calls)
-    Edits.insert(Each.begin(), Each.end());
+  for (const InlinedCall &Each : Calls)
+    Edits.insert(Each.Edits.begin(), Each.Edits.end());
   return edited(Stage::Prepared, Edits);
 }
 
@@ -170,9 +174,9 @@ std::optional<SourceInput>
 Scheduler::withoutIdleCalls(const std::set<std::int64_t> &Fused) {
   if (std::exchange(HasTriedCalls, true) || Fused.size() == Calls.size())
     return std::nullopt;
-  for (auto [Number, Edits] : llvm::enumerate(Calls))
+  for (auto [Number, Each] : llvm::enumerate(Calls))
     if (!Fused.contains(static_cast<std::int64_t>(Number)))
-      Edits.clear();
+      Each.Edits.clear();
   return prepared();
 }
 
@@ -235,17 +239,36 @@ Scheduler::advance(const SourceInput &Text,
   return HasEdits ? std::optional(std::move(Next)) : std::nullopt;
 }
 
+static std::string textOf(const openmp::Obstacle &Cause) {
+  return Cause.Why == Diag::KernelDoesNotCompile
+             ? Cause.Arguments[0]
+             : formatDiagnostic(Cause.Why, Cause.Arguments);
+}
+
+/// Takes back all calls, or those whose text is where the objection is.
+/// Returns whether there were any.
+bool Scheduler::refuseCalls(const openmp::Objection &Made, bool AtItsLines) {
+  const size_t Before = RefusedCalls.size();
+  for (InlinedCall &Each : Calls)
+    if (!Each.Edits.empty() &&
+        (!AtItsLines || Each.contains(Made.Reason.At) ||
+         llvm::any_of(Made.Related, [&](const openmp::Place &At) {
+           return Each.contains(At);
+         }))) {
+      Each.Edits.clear();
+      RefusedCalls.emplace_back(Each, textOf(Made.Reason));
+    }
+  return RefusedCalls.size() != Before;
+}
+
 /// Returns whether there was anything to withdraw.
 static bool drop(KernelSite &Site, const openmp::Obstacle &Cause) {
   if (Site.Plan.Variants.empty() && !Site.Leads)
     return false;
   Site.Plan.Variants.clear();
   Site.Leads.reset();
-  Site.Plan.Remarks = {
-      fmt::format("runs as written, because its schedule was refused: {}",
-                  Cause.Why == Diag::KernelDoesNotCompile
-                      ? Cause.Arguments[0]
-                      : formatDiagnostic(Cause.Why, Cause.Arguments))};
+  Site.Plan.Remarks = {fmt::format(
+      "runs as written, because its schedule was refused: {}", textOf(Cause))};
   return true;
 }
 
@@ -255,20 +278,18 @@ Scheduler::withdraw(ArrayRef<openmp::Objection> Objections) {
   if (Now == Stage::FusedOnTrial)
     return finishTrial();
   bool IsExplained = false;
-  const openmp::Obstacle *Last = nullptr;
+  const openmp::Objection *Last = nullptr;
   for (const openmp::Objection &Each : Objections) {
     const openmp::Obstacle &Cause = Each.Reason;
     if (!HasEdits ||
         (!Each.IsError &&
          KnownWarnings.contains({Cause.Why, Cause.At.File, Cause.At.Line})))
       continue;
+    Last = &Each;
     if (Now == Stage::Prepared) {
-      if (Calls.empty())
-        Preparation.clear();
-      Calls.clear();
-      return prepared();
+      IsExplained |= refuseCalls(Each, /*AtItsLines=*/true);
+      continue;
     }
-    Last = &Cause;
     for (auto [Position, Site] : llvm::enumerate(Sites)) {
       openmp::LineRange Lines = Site.Lines;
       if (const std::optional<FusedGroup> &Group = Site.Leads)
@@ -285,9 +306,14 @@ Scheduler::withdraw(ArrayRef<openmp::Objection> Objections) {
   }
   if (!Last)
     return std::nullopt;
+  if (Now == Stage::Prepared) {
+    if (!IsExplained && !refuseCalls(*Last, /*AtItsLines=*/false))
+      Preparation.clear();
+    return prepared();
+  }
   if (!IsExplained)
     for (KernelSite &Site : Sites)
-      drop(Site, *Last);
+      drop(Site, Last->Reason);
   return scheduled();
 }
 

@@ -10,6 +10,7 @@
 #define WEFT_FRONTEND_SCHEDULE_SCHEDULER_H
 
 #include "Frontend/Parse/Parser.h"
+#include "Frontend/Schedule/Inlining.h"
 #include "Frontend/Schedule/ScheduledText.h"
 
 namespace weft::schedule {
@@ -50,6 +51,7 @@ private:
   SourceInput prepared();
   std::optional<SourceInput>
   withoutIdleCalls(const std::set<std::int64_t> &Fused);
+  bool refuseCalls(const openmp::Objection &Made, bool AtItsLines);
   SourceInput finishTrial();
   SourceInput scheduled();
 
@@ -65,7 +67,9 @@ private:
   FileTexts WrittenFiles;
   TextEdits Preparation;
   /// One that has been taken back has no edits.
-  std::vector<TextEdits> Calls;
+  std::vector<InlinedCall> Calls;
+  /// The calls that were objected to, each with the reason.
+  std::vector<std::pair<InlinedCall, std::string>> RefusedCalls;
   bool HasTriedCalls = false;
 
   std::vector<KernelSite> Sites;
