@@ -9,7 +9,8 @@ using namespace clang;
 
 namespace weft::schedule {
 
-std::string fusedText(ArrayRef<const FusionPart *> Parts, StringRef Marker) {
+std::string fusedText(ArrayRef<const FusionPart *> Parts, StringRef Marker,
+                      bool OnTeams) {
   const FusionPart &First = *Parts.front();
   const bool HaveSameNames = llvm::all_of(Parts, [&](const FusionPart *Each) {
     return llvm::equal(
@@ -21,7 +22,9 @@ std::string fusedText(ArrayRef<const FusionPart *> Parts, StringRef Marker) {
                          : fmt::format("weft_at{}", Depth);
   };
   std::vector<StringRef> Names;
-  std::string Text = "[[weft::parallel, " + Marker.str() + First.Modifiers;
+  std::string Text =
+      fmt::format("[[weft::{}, {}{}", OnTeams ? "teams" : "parallel",
+                  Marker.str(), First.Modifiers);
   for (const FusionPart *Each : Parts) {
     Text += Each->Reducers;
     Names.emplace_back(Each->Name);
@@ -38,7 +41,8 @@ std::string fusedText(ArrayRef<const FusionPart *> Parts, StringRef Marker) {
       if (!HaveSameNames)
         Text += fmt::format(" [[maybe_unused]] {} {} = {};", Own.Type, Own.Name,
                             NameOf(Depth));
-    Text.append(Each->Body).append(" }");
+    Text.append(OnTeams && Each == &First ? Each->TeamBody : Each->Body)
+        .append(" }");
   }
   return Text + " }";
 }
@@ -60,6 +64,14 @@ void requireOneRange(ArrayRef<const FusionPart *> Parts, Variant &Form) {
   }
   llvm::append_range(Tests, Form.Launch.Conditions);
   Form.Launch.Conditions = std::move(Tests);
+}
+
+void requireFewRows(const FusionPart &First, Variant &Form) {
+  constexpr int MostRows = 1 << 17;
+  Form.Launch.Conditions.push_back(
+      fmt::format("weft_rt::most_trips(static_cast<double>({}), 1) <= {}",
+                  Form.operand(First.Counters[0].Bound), MostRows));
+  Form.Launch.InfersTeams = !First.TeamBody.empty();
 }
 
 /// A thread keeps an element of each array in registers, and a CPU follows only

@@ -18,8 +18,9 @@
 namespace weft::schedule {
 
 /// One kernel with the bodies of \p Parts, after the given first attribute.
+/// \p OnTeams if the first keeps that schedule.
 std::string fusedText(llvm::ArrayRef<const FusionPart *> Parts,
-                      llvm::StringRef Marker);
+                      llvm::StringRef Marker, bool OnTeams);
 
 /// Some neighbours of a run, which can be fused.
 struct FusedGroup {
@@ -33,6 +34,10 @@ struct FusedGroup {
 
 /// Makes \p Form hold only if each of \p Parts would run, over one range.
 void requireOneRange(llvm::ArrayRef<const FusionPart *> Parts, Variant &Form);
+
+/// For a GPU kernel with long loops, which a reducer gives fewer blocks. Makes
+/// \p Form hold only where the launch that it saves matters more.
+void requireFewRows(const FusionPart &First, Variant &Form);
 
 /// Cuts the run that \p Trial was made of by fusedText().
 std::vector<FusedGroup> partition(const Nest &Trial);

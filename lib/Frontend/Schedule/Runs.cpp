@@ -135,11 +135,35 @@ static bool needsNoOtherMemory(const Nest &In, const Member *Previous) {
                       });
 }
 
+/// True if a kernel with long loops would keep its schedule as the first of a
+/// run: it has none, or one that only hands the loops to a team.
+static bool canLead(const Nest &In, const KernelPlan &Plan) {
+  Schedule OnTeams;
+  OnTeams.InfersTeams = true;
+  auto IsPlainTeam = [&](const Variant &Form) {
+    return Form.Launch == OnTeams && Form.Definitions.empty() &&
+           Form.Attributes.empty() && Form.Operands.empty();
+  };
+  return In.Root.Axes.size() == 1 && !In.Root.Axes[0].Subtracts &&
+         !In.Model.Root->HasContinue && Plan.Preparation.empty() &&
+         Plan.Hiding.empty() && Plan.Variants.size() <= 1 &&
+         llvm::all_of(Plan.Variants, IsPlainTeam);
+}
+
+/// Each member of a team would repeat this kernel's work.
+static bool isSmallReduction(const Nest &In) {
+  constexpr size_t MostAccesses = 8;
+  const Accesses Made = In.accessesIn(0, In.Facts.Accesses.size());
+  return !In.Root.Reducers.empty() && Made.size() <= MostAccesses &&
+         llvm::none_of(Made, std::mem_fn(&Access::writes));
+}
+
 /// Why the kernel is fused with no other; empty if it may be.
-static Obstacle obstacleIn(const Nest &In) {
+static Obstacle obstacleIn(const Nest &In, const KernelPlan &Plan) {
   const Loop &Root = *In.Model.Root;
-  if (!In.Model.IsDeviceLegal || In.Model.IsHost || !In.Loops.empty() ||
-      !Root.Traits.Cost || !Root.FunctionNames.empty() || Root.IsDynamic ||
+  if (!In.Model.IsDeviceLegal || In.Model.IsHost ||
+      (In.Loops.empty() ? !Root.Traits.Cost : !canLead(In, Plan)) ||
+      !Root.FunctionNames.empty() || Root.IsDynamic ||
       In.Root.Reproducible.isValid())
     return "is reproducible, dynamic or for the host, or holds a long loop";
   if (llvm::any_of(In.Facts.Events, [](const Event &Each) {
@@ -156,8 +180,8 @@ static Obstacle obstacleIn(const Nest &In) {
   return "";
 }
 
-static std::optional<FusionPart> describe(const Nest &In,
-                                          const Enclosure &Around) {
+static std::optional<FusionPart>
+describe(const Nest &In, const KernelPlan &Plan, const Enclosure &Around) {
   const Stmt *Whole = Around.Whole;
   SourceText Source(In.U.AST);
   FusionPart Part;
@@ -199,9 +223,12 @@ static std::optional<FusionPart> describe(const Nest &In,
                                  Source.text(Each.Objects[0]));
   Part.Name = In.Model.Name;
 
+  auto MarkerOf = [&](const Stmt *S) {
+    return Source.fileMarker(S->getBeginLoc()) +
+           Source.indentationOf(S->getBeginLoc());
+  };
   auto Copy = [&](const Stmt *S, StringRef Before) {
-    return fmt::format("{}{}{}{}", Source.fileMarker(S->getBeginLoc()),
-                       Source.indentationOf(S->getBeginLoc()), Before.str(),
+    return fmt::format("{}{}{}", MarkerOf(S), Before.str(),
                        withLineFeeds(Source.verbatim(Source.statement(S))));
   };
   const bool Continues = In.Model.Root->HasContinue;
@@ -209,6 +236,7 @@ static std::optional<FusionPart> describe(const Nest &In,
               (Continues ? " while (false);" : "");
   Part.Statement = Copy(Whole, "");
   Part.Where = Source.statement(Whole);
+  Part.StartMarker = MarkerOf(Whole);
   Part.EndMarker = Source.fileMarker(Source.endOf(Whole));
   if (Around.Unless)
     Part.Unless = Source.text(Around.Unless);
@@ -218,8 +246,19 @@ static std::optional<FusionPart> describe(const Nest &In,
                             Source.text(Around.Guard), Part.Body);
   if (const AnnotateAttr *Call = findAttribute(In.Root.Statement, "weft_call"))
     Part.Call = constantValue(*Call->args_begin(), In.U.AST);
-  if (!In.canCopy(Whole, Part.Statement) || Source.takeFailure())
+  const FileRange Body = Source.statement(In.Root.Body);
+  Part.HasLoop = !In.Loops.empty();
+  if (!In.canCopy(Whole, Part.Statement) || Source.takeFailure() ||
+      (Part.HasLoop && Around.Guard))
     return std::nullopt;
+  if (!Plan.Variants.empty()) {
+    TextEdits InBody = Plan.Variants[0].Edits;
+    std::erase_if(InBody, [&](const TextEdit &Each) {
+      return Each.Where.Begin < Body.Begin;
+    });
+    Part.TeamBody =
+        MarkerOf(In.Root.Body) + editedCopy(Body, InBody, Source.Files);
+  }
   return Part;
 }
 
@@ -286,6 +325,10 @@ static bool hasLastingDirective(StringRef Text) {
 static Obstacle obstacleBetween(const Nest &In, const Member &Earlier,
                                 const Member &Later,
                                 ArrayRef<const Stmt *> Between) {
+  if (Later.Part.HasLoop)
+    return "it holds a long loop";
+  if (Earlier.Part.HasLoop && !isSmallReduction(In))
+    return "only a small reduction can follow a long loop";
   if (!haveOneRange(In, Earlier, Later))
     return "their ranges or queues are not written alike";
   for (auto [One, Other] :
@@ -305,7 +348,8 @@ static Obstacle obstacleBetween(const Nest &In, const Member &Earlier,
   return "";
 }
 
-std::optional<FusionPart> RunFinder::add(const Nest &In, Obstacle &Why) {
+std::optional<FusionPart> RunFinder::add(const Nest &In, const KernelPlan &Plan,
+                                         Obstacle &Why) {
   const Parents *Function = In.U.Variables.of(In.Root.Axes[0].Counter).Tree;
   if (!Function)
     return std::nullopt;
@@ -322,9 +366,9 @@ std::optional<FusionPart> RunFinder::add(const Nest &In, Obstacle &Why) {
     if (const auto Found = Members.find(*--Each); Found != Members.end())
       Previous = &Found->second;
 
-  const Obstacle Alone = obstacleIn(In);
+  const Obstacle Alone = obstacleIn(In, Plan);
   const std::optional<FusionPart> Part =
-      Alone.empty() ? describe(In, Around) : std::nullopt;
+      Alone.empty() ? describe(In, Plan, Around) : std::nullopt;
   if (!Part) {
     if (Previous)
       Why = Alone.empty() ? "its text cannot be moved" : "it " + Alone;

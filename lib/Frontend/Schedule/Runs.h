@@ -8,7 +8,7 @@
 #ifndef WEFT_FRONTEND_SCHEDULE_RUNS_H
 #define WEFT_FRONTEND_SCHEDULE_RUNS_H
 
-#include "Frontend/Schedule/Variant.h"
+#include "Frontend/Schedule/Planner.h"
 
 namespace weft::schedule {
 
@@ -32,11 +32,16 @@ struct FusionPart {
   /// one thread; and the test that selects that copy.
   FileRange Where;
   std::string Unless;
-  /// Puts the text after it back on its line.
+  /// These put its text, and the text after it, back on their lines.
+  std::string StartMarker;
   std::string EndMarker;
   /// Each starts with a line marker.
   std::string Body;
   std::string Statement;
+  /// It holds a long loop, and so can only be followed by reductions.
+  bool HasLoop = false;
+  /// The body as a team runs it, if that is the kernel's schedule.
+  std::string TeamBody;
   /// The number of the inlined call that it comes from.
   std::optional<std::int64_t> Call;
   /// It continues the run of the kernel before it.
@@ -61,7 +66,8 @@ public:
 
   /// None if the kernel can be fused with no other. \p Why gets what keeps it
   /// from the kernel just before it, if there is one.
-  std::optional<FusionPart> add(const Nest &In, Obstacle &Why);
+  std::optional<FusionPart> add(const Nest &In, const KernelPlan &Plan,
+                                Obstacle &Why);
 
   /// By their statements in the block.
   std::map<const clang::Stmt *, Member> Members;

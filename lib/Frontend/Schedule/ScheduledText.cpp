@@ -17,16 +17,8 @@ std::vector<const FusionPart *> partsOf(ArrayRef<KernelSite> Members) {
 }
 
 /// Fused kernels stand where the last one did.
-static void fuse(ArrayRef<KernelSite> Members, StringRef Marker,
-                 bool MayDecline, TextEdits &Edits) {
-  const std::vector<const FusionPart *> Parts = partsOf(Members);
-  std::string AsWritten;
-  for (const FusionPart *Each : Parts)
-    AsWritten += Each->Statement;
-  std::string Text = Members.front().LineMarker + fusedText(Parts, Marker);
-  if (MayDecline)
-    Text =
-        fmt::format("{}{} if (!weft_done) {{{} }} }}", Start, Text, AsWritten);
+static void fuse(ArrayRef<const FusionPart *> Parts, const std::string &Text,
+                 TextEdits &Edits) {
   for (const FusionPart *Each : Parts) {
     Edits.insert(replacement(Each->Where, Each == Parts.back() ? Text : ""));
     Edits.insert({Each->Where, TextEdit::Kind::Region, "", Each->EndMarker});
@@ -42,10 +34,14 @@ TextEdits trialEdits(ArrayRef<KernelSite> Sites) {
         break;
       ++End;
     }
-    if (End - First > 1)
-      fuse(Sites.slice(First, End - First),
-           fmt::format("weft::weft_schedule({})", First), /*MayDecline=*/false,
-           Edits);
+    if (End - First == 1)
+      continue;
+    const auto Parts = partsOf(Sites.slice(First, End - First));
+    fuse(Parts,
+         Sites[First].LineMarker +
+             fusedText(Parts, fmt::format("weft::weft_schedule({})", First),
+                       /*OnTeams=*/false),
+         Edits);
   }
   return Edits;
 }
@@ -88,22 +84,41 @@ static void addForms(const KernelSite &Site, const FileTexts &Files,
                                                   : Schedule::Role::Only));
 }
 
+/// If the launch declines, the first kernel runs with its own schedule.
+static void addFused(ArrayRef<KernelSite> Members, const FusedGroup &Group,
+                     const FileTexts &Files, std::vector<Schedule> &Schedules,
+                     TextEdits &Edits) {
+  const std::vector<const FusionPart *> Parts = partsOf(Members);
+  const bool MayDecline = Group.Form.mayDecline();
+  const std::string Marker = markerFor(
+      Group.Form, MayDecline ? Schedule::Role::Preferred : Schedule::Role::Only,
+      Schedules);
+  const std::string Fused =
+      Members[0].LineMarker +
+      fusedText(Parts, Marker, Group.Form.Launch.InfersTeams);
+  if (!MayDecline)
+    return fuse(Parts, Fused, Edits);
+  TextEdits Own;
+  if (!Members[0].Plan.Variants.empty())
+    addForms(Members[0], Files, Schedules, Own);
+  std::string Apart =
+      Parts[0]->StartMarker + editedCopy(Parts[0]->Where, Own, Files);
+  for (const FusionPart *Each : llvm::drop_begin(Parts))
+    Apart += Each->Statement;
+  fuse(Parts,
+       fmt::format("{}{} if (!weft_done) {{{} }} }}", Start, Fused, Apart),
+       Edits);
+}
+
 TextEdits finalEdits(ArrayRef<KernelSite> Sites, const FileTexts &Files,
                      std::vector<Schedule> &Schedules) {
   TextEdits Edits;
-  for (auto [Position, Site] : llvm::enumerate(Sites)) {
-    if (!Site.Plan.Variants.empty())
+  for (auto [Position, Site] : llvm::enumerate(Sites))
+    if (const std::optional<FusedGroup> &Group = Site.Leads)
+      addFused(Sites.slice(Position, Group->Count), *Group, Files, Schedules,
+               Edits);
+    else if (!Site.Plan.Variants.empty())
       addForms(Site, Files, Schedules, Edits);
-    if (const std::optional<FusedGroup> &Group = Site.Leads) {
-      const bool MayDecline = Group->Form.mayDecline();
-      fuse(Sites.slice(Position, Group->Count),
-           markerFor(Group->Form,
-                     MayDecline ? Schedule::Role::Preferred
-                                : Schedule::Role::Only,
-                     Schedules),
-           MayDecline, Edits);
-    }
-  }
   return Edits;
 }
 

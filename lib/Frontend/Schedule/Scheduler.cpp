@@ -57,7 +57,7 @@ void Scheduler::plan(Unit &U, const Kernel &Model,
     Found.Plan = planKernel(In, /*MayPrepare=*/Now == Stage::Written);
     Obstacle Why;
     if (!In.Loops.empty() || Found.Plan.Variants.empty())
-      Found.Part = Runs.add(In, Why);
+      Found.Part = Runs.add(In, Found.Plan, Why);
     if (!Why.empty())
       Found.Plan.Remarks.push_back(
           "not fused with the kernel before it, because " + Why);
@@ -115,6 +115,7 @@ void Scheduler::observe(Unit &U, Kernel &Model, const KernelInstance &Instance,
 
 void Scheduler::finishAttempt(Unit &U) {
   addRemarks(U.Model);
+  IsForGpu = U.Model.For.isGpu();
   if (Now != Stage::Written || U.Sink.hasErrors())
     return;
   SourceText Source(U.AST);
@@ -197,7 +198,10 @@ SourceInput Scheduler::finishTrial() {
         continue;
       const std::vector<const FusionPart *> Parts =
           partsOf(ArrayRef(Sites).slice(Position - Group.Count, Group.Count));
-      requireOneRange(Parts, Leader.Leads.emplace(Group).Form);
+      Variant &Form = Leader.Leads.emplace(Group).Form;
+      requireOneRange(Parts, Form);
+      if (IsForGpu && Parts[0]->HasLoop)
+        requireFewRows(*Parts[0], Form);
       for (const FusionPart *Each : Parts)
         if (Each->Call && llvm::any_of(Parts, [&](const FusionPart *Other) {
               return Other->Call != Each->Call;
@@ -261,15 +265,18 @@ bool Scheduler::refuseCalls(const openmp::Objection &Made, bool AtItsLines) {
   return RefusedCalls.size() != Before;
 }
 
-/// Returns whether there was anything to withdraw.
-static bool drop(KernelSite &Site, const openmp::Obstacle &Cause) {
-  if (Site.Plan.Variants.empty() && !Site.Leads)
-    return false;
+/// A kernel's fusion goes before its own schedule does.
+static void drop(KernelSite &Site, const openmp::Obstacle &Cause) {
+  if (Site.Leads && !Site.Plan.Variants.empty()) {
+    Site.Leads.reset();
+    Site.Plan.Remarks.back() =
+        "not fused, because that was refused: " + textOf(Cause);
+    return;
+  }
   Site.Plan.Variants.clear();
   Site.Leads.reset();
   Site.Plan.Remarks = {fmt::format(
       "runs as written, because its schedule was refused: {}", textOf(Cause))};
-  return true;
 }
 
 std::optional<SourceInput>
@@ -279,6 +286,14 @@ Scheduler::withdraw(ArrayRef<openmp::Objection> Objections) {
     return finishTrial();
   bool IsExplained = false;
   const openmp::Objection *Last = nullptr;
+  std::set<const KernelSite *> Dropped;
+  auto Drop = [&](KernelSite &Site, const openmp::Obstacle &Cause) {
+    if ((Site.Plan.Variants.empty() && !Site.Leads) ||
+        !Dropped.insert(&Site).second)
+      return false;
+    drop(Site, Cause);
+    return true;
+  };
   for (const openmp::Objection &Each : Objections) {
     const openmp::Obstacle &Cause = Each.Reason;
     if (!HasEdits ||
@@ -301,7 +316,7 @@ Scheduler::withdraw(ArrayRef<openmp::Objection> Objections) {
           llvm::any_of(Site.Plan.Callees, [&](const openmp::LineRange &Callee) {
             return Callee.contains(Cause.At);
           }))
-        IsExplained |= drop(Site, Cause);
+        IsExplained |= Drop(Site, Cause);
     }
   }
   if (!Last)
@@ -313,7 +328,7 @@ Scheduler::withdraw(ArrayRef<openmp::Objection> Objections) {
   }
   if (!IsExplained)
     for (KernelSite &Site : Sites)
-      drop(Site, Last->Reason);
+      Drop(Site, Last->Reason);
   return scheduled();
 }
 

@@ -56,6 +56,7 @@ private:
   SourceInput scheduled();
 
   Stage Now = Stage::Written;
+  bool IsForGpu = false;
   /// The text that the stage's edits apply to, and the files that they are in.
   SourceInput Base;
   FileTexts Files;

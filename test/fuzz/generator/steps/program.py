@@ -35,8 +35,13 @@ def kernel(world: World) -> Lines:
     if world.reals and world.chance(0.8):
         value += f" + real_bits({reals.expression(world, 0)})"
     body = [f"if (bits_of({load()}) % 5 == 0) continue;"] * world.use("continue", 0.15)
+    if world.rank == 1 and world.use("inner-loop", 0.15):
+        row = world.choice(others).element("at")
+        body += ["u32 row = 0;", f"const int last = std::min({own} + {own} % 5, n);"]
+        body.append(f"for (int at = {own}; at < last; ++at) row += bits_of({row});")
+        value += " + row"
     lines, attributes = [], "weft::parallel" + ", weft::collapse(2)" * (world.rank == 2)
-    if world.chance(0.85):
+    if world.chance(0.75):
         body.append(f"{target.element(own)} = small<T>({value});")
     if world.reals and world.use("real-reducer", 0.6):
         lines, attribute, update = reals.reducer(world, value)
