@@ -202,7 +202,6 @@ const void *LaunchPlan::await_partial() {
 }
 
 const void *LaunchPlan::await(std::size_t first_word, std::size_t bytes) {
-  device::flush();
   auto *const received = static_cast<std::uint32_t *>(binder_.host_buffer(words_in(bytes) * 4));
   await_words(site(), binder_.stream(), memory_.results + first_word, memory_.tag, received,
               words_in(bytes));
@@ -213,6 +212,7 @@ std::size_t awaited_results() { return waits; }
 
 void await_words(const Site &site, void *stream, const std::uint64_t *slots, unsigned tag,
                  std::uint32_t *received, std::size_t count) {
+  device::flush();
   waits.fetch_add(1, std::memory_order_relaxed);
   // A kernel that fails publishes nothing. Asking the driver is slow, so it is done only now and
   // then.

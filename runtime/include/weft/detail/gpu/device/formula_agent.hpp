@@ -53,8 +53,8 @@ void evaluate_ahead(const DeviceBinder &binder, Index iterations,
   if (count == 0)
     return;
   const Entry &own = gpu::entry<FormulaAgent<Most>, Key<FormulaAgent<Most>>>();
-  device::launch(own.address(), {}, {count, 1, 1}, 0, &agent, binder.stream(),
-                 own.attributes().can_start_early);
+  device::launch(own.address(), {}, {count, 1, 1}, 0, &agent, sizeof agent, binder.stream(),
+                 {.early = own.attributes().can_start_early});
 }
 
 template <class Arguments> inline constexpr int formulas_in = 0;
