@@ -84,6 +84,8 @@ static void writePrologue(Context &C) {
     Includes += fmt::format("\n#include <weft/detail/library/{}.hpp>", Name);
   if (llvm::any_of(C.P.Kernels, std::mem_fn(&Kernel::ThrowsOnGpu)))
     Includes += "\n#include <weft/detail/library/handlers.hpp>";
+  if (!C.P.Deferred.Edits.empty())
+    Includes += "\n#include <weft/detail/generated/deferred.hpp>";
   if (llvm::any_of(C.P.Rewrites, [](const Rewrite &R) {
         return R.Kind == RewriteKind::DeviceStd && R.Text == "sqrt";
       }))

@@ -2,7 +2,6 @@
 
 #include "Frontend/Schedule/Scheduler.h"
 #include "Frontend/OpenMP/Constructs.h"
-#include "Frontend/Schedule/Inlining.h"
 #include <fmt/ranges.h>
 
 using namespace clang;
@@ -58,7 +57,7 @@ void Scheduler::plan(Unit &U, const Kernel &Model,
     Found.Plan = planKernel(In, /*MayPrepare=*/Now == Stage::Written);
     Obstacle Why;
     if (!In.Loops.empty() || Found.Plan.Variants.empty())
-      Found.Part = Runs.add(In, Why);
+      Found.Part = Runs.add(In, Found.Plan, Why);
     if (!Why.empty())
       Found.Plan.Remarks.push_back(
           "not fused with the kernel before it, because " + Why);
@@ -116,6 +115,7 @@ void Scheduler::observe(Unit &U, Kernel &Model, const KernelInstance &Instance,
 
 void Scheduler::finishAttempt(Unit &U) {
   addRemarks(U.Model);
+  IsForGpu = U.Model.For.isGpu();
   if (Now != Stage::Written || U.Sink.hasErrors())
     return;
   SourceText Source(U.AST);
@@ -139,6 +139,11 @@ void Scheduler::addRemarks(Program &P) const {
     if (auto &Found = ByLine[{Each.Lines.First.File, Each.Lines.First.Line}];
         !Found.empty()) {
       Found.front()->Remarks = Each.Plan.Remarks;
+      for (const auto &[Call, Why] : RefusedCalls)
+        if (Call.contains(Each.Lines.First))
+          Found.front()->Remarks.push_back(fmt::format(
+              "not inlined at line {}, because a copy was refused: {}",
+              Call.Lines.back().First.Line, Why));
       Found.pop_front();
     }
 }
@@ -160,8 +165,8 @@ SourceInput Scheduler::prepared() {
   Base = Written;
   Files = WrittenFiles;
   TextEdits Edits = Preparation;
-  for (const TextEdits &Each : Calls)
-    Edits.insert(Each.begin(), Each.end());
+  for (const InlinedCall &Each : Calls)
+    Edits.insert(Each.Edits.begin(), Each.Edits.end());
   return edited(Stage::Prepared, Edits);
 }
 
@@ -170,9 +175,9 @@ std::optional<SourceInput>
 Scheduler::withoutIdleCalls(const std::set<std::int64_t> &Fused) {
   if (std::exchange(HasTriedCalls, true) || Fused.size() == Calls.size())
     return std::nullopt;
-  for (auto [Number, Edits] : llvm::enumerate(Calls))
+  for (auto [Number, Each] : llvm::enumerate(Calls))
     if (!Fused.contains(static_cast<std::int64_t>(Number)))
-      Edits.clear();
+      Each.Edits.clear();
   return prepared();
 }
 
@@ -193,7 +198,10 @@ SourceInput Scheduler::finishTrial() {
         continue;
       const std::vector<const FusionPart *> Parts =
           partsOf(ArrayRef(Sites).slice(Position - Group.Count, Group.Count));
-      requireOneRange(Parts, Leader.Leads.emplace(Group).Form);
+      Variant &Form = Leader.Leads.emplace(Group).Form;
+      requireOneRange(Parts, Form);
+      if (IsForGpu && Parts[0]->HasLoop)
+        requireFewRows(*Parts[0], Form);
       for (const FusionPart *Each : Parts)
         if (Each->Call && llvm::any_of(Parts, [&](const FusionPart *Other) {
               return Other->Call != Each->Call;
@@ -235,18 +243,40 @@ Scheduler::advance(const SourceInput &Text,
   return HasEdits ? std::optional(std::move(Next)) : std::nullopt;
 }
 
-/// Returns whether there was anything to withdraw.
-static bool drop(KernelSite &Site, const openmp::Obstacle &Cause) {
-  if (Site.Plan.Variants.empty() && !Site.Leads)
-    return false;
+static std::string textOf(const openmp::Obstacle &Cause) {
+  return Cause.Why == Diag::KernelDoesNotCompile
+             ? Cause.Arguments[0]
+             : formatDiagnostic(Cause.Why, Cause.Arguments);
+}
+
+/// Takes back all calls, or those whose text is where the objection is.
+/// Returns whether there were any.
+bool Scheduler::refuseCalls(const openmp::Objection &Made, bool AtItsLines) {
+  const size_t Before = RefusedCalls.size();
+  for (InlinedCall &Each : Calls)
+    if (!Each.Edits.empty() &&
+        (!AtItsLines || Each.contains(Made.Reason.At) ||
+         llvm::any_of(Made.Related, [&](const openmp::Place &At) {
+           return Each.contains(At);
+         }))) {
+      Each.Edits.clear();
+      RefusedCalls.emplace_back(Each, textOf(Made.Reason));
+    }
+  return RefusedCalls.size() != Before;
+}
+
+/// A kernel's fusion goes before its own schedule does.
+static void drop(KernelSite &Site, const openmp::Obstacle &Cause) {
+  if (Site.Leads && !Site.Plan.Variants.empty()) {
+    Site.Leads.reset();
+    Site.Plan.Remarks.back() =
+        "not fused, because that was refused: " + textOf(Cause);
+    return;
+  }
   Site.Plan.Variants.clear();
   Site.Leads.reset();
-  Site.Plan.Remarks = {
-      fmt::format("runs as written, because its schedule was refused: {}",
-                  Cause.Why == Diag::KernelDoesNotCompile
-                      ? Cause.Arguments[0]
-                      : formatDiagnostic(Cause.Why, Cause.Arguments))};
-  return true;
+  Site.Plan.Remarks = {fmt::format(
+      "runs as written, because its schedule was refused: {}", textOf(Cause))};
 }
 
 std::optional<SourceInput>
@@ -255,20 +285,26 @@ Scheduler::withdraw(ArrayRef<openmp::Objection> Objections) {
   if (Now == Stage::FusedOnTrial)
     return finishTrial();
   bool IsExplained = false;
-  const openmp::Obstacle *Last = nullptr;
+  const openmp::Objection *Last = nullptr;
+  std::set<const KernelSite *> Dropped;
+  auto Drop = [&](KernelSite &Site, const openmp::Obstacle &Cause) {
+    if ((Site.Plan.Variants.empty() && !Site.Leads) ||
+        !Dropped.insert(&Site).second)
+      return false;
+    drop(Site, Cause);
+    return true;
+  };
   for (const openmp::Objection &Each : Objections) {
     const openmp::Obstacle &Cause = Each.Reason;
     if (!HasEdits ||
         (!Each.IsError &&
          KnownWarnings.contains({Cause.Why, Cause.At.File, Cause.At.Line})))
       continue;
+    Last = &Each;
     if (Now == Stage::Prepared) {
-      if (Calls.empty())
-        Preparation.clear();
-      Calls.clear();
-      return prepared();
+      IsExplained |= refuseCalls(Each, /*AtItsLines=*/true);
+      continue;
     }
-    Last = &Cause;
     for (auto [Position, Site] : llvm::enumerate(Sites)) {
       openmp::LineRange Lines = Site.Lines;
       if (const std::optional<FusedGroup> &Group = Site.Leads)
@@ -280,14 +316,19 @@ Scheduler::withdraw(ArrayRef<openmp::Objection> Objections) {
           llvm::any_of(Site.Plan.Callees, [&](const openmp::LineRange &Callee) {
             return Callee.contains(Cause.At);
           }))
-        IsExplained |= drop(Site, Cause);
+        IsExplained |= Drop(Site, Cause);
     }
   }
   if (!Last)
     return std::nullopt;
+  if (Now == Stage::Prepared) {
+    if (!IsExplained && !refuseCalls(*Last, /*AtItsLines=*/false))
+      Preparation.clear();
+    return prepared();
+  }
   if (!IsExplained)
     for (KernelSite &Site : Sites)
-      drop(Site, *Last);
+      Drop(Site, Last->Reason);
   return scheduled();
 }
 

@@ -10,6 +10,7 @@
 #define WEFT_FRONTEND_SCHEDULE_SCHEDULER_H
 
 #include "Frontend/Parse/Parser.h"
+#include "Frontend/Schedule/Inlining.h"
 #include "Frontend/Schedule/ScheduledText.h"
 
 namespace weft::schedule {
@@ -50,10 +51,12 @@ private:
   SourceInput prepared();
   std::optional<SourceInput>
   withoutIdleCalls(const std::set<std::int64_t> &Fused);
+  bool refuseCalls(const openmp::Objection &Made, bool AtItsLines);
   SourceInput finishTrial();
   SourceInput scheduled();
 
   Stage Now = Stage::Written;
+  bool IsForGpu = false;
   /// The text that the stage's edits apply to, and the files that they are in.
   SourceInput Base;
   FileTexts Files;
@@ -65,7 +68,9 @@ private:
   FileTexts WrittenFiles;
   TextEdits Preparation;
   /// One that has been taken back has no edits.
-  std::vector<TextEdits> Calls;
+  std::vector<InlinedCall> Calls;
+  /// The calls that were objected to, each with the reason.
+  std::vector<std::pair<InlinedCall, std::string>> RefusedCalls;
   bool HasTriedCalls = false;
 
   std::vector<KernelSite> Sites;

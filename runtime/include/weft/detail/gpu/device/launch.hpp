@@ -5,6 +5,7 @@
 #include <weft/detail/base/profile.hpp>
 #include <weft/detail/capture/captures.hpp>
 #include <weft/detail/gpu/device/entry.hpp>
+#include <weft/detail/gpu/device/formula_agent.hpp>
 #include <weft/detail/gpu/device/group_agent.hpp>
 #include <weft/detail/gpu/device/linear_agent.hpp>
 #include <weft/detail/gpu/device/nest_agent.hpp>
@@ -25,6 +26,12 @@ template <class Job> ReducerSizes reducer_sizes(const Job &job, bool returns_tot
           .all_copy_bytes = job.reducers.copy_bytes(),
           .small_copy_bytes = job.reducers.copy_bytes(tuning::small_container_bytes),
           .private_copy_bytes = job.reducers.copy_bytes(0)};
+}
+
+/// Tells the reducers whose totals stay on the device that their kernel is queued.
+template <std::size_t... I, class... Rs>
+void note_launch([[maybe_unused]] const ReducerSetOf<std::index_sequence<I...>, Rs...> &set) {
+  (part<I>(set.each).launched(), ...);
 }
 
 template <template <class> class AgentFor, class Kernel, class Key, class Space, class Reducers,
@@ -57,8 +64,8 @@ bool launch(const Site &site, const LaunchOptions &options, const Space &space,
   using BoundJob = Job<Kernel, Space, decltype(detail::bind_all(binder, reducers)),
                        decltype(detail::bind_all(binder, captures))>;
   using Agent = AgentFor<BoundJob>;
-  const BoundJob job{
-      space, detail::bind_all(binder, reducers), detail::bind_all(binder, captures), {}};
+  BoundJob job{space, detail::bind_all(binder, reducers), detail::bind_all(binder, captures), {}};
+  gpu::evaluate_ahead(binder, job);
   LaunchPlan plan(binder, gpu::entry<Agent, Key>(),
                   gpu::reducer_sizes(job, Reducers::writes_target));
   Agent agent(job);
@@ -75,6 +82,7 @@ bool launch(const Site &site, const LaunchOptions &options, const Space &space,
   }
 #endif
 
+  gpu::note_launch(reducers);
   if constexpr (Reducers::writes_target && Reducers::has_scan)
     reducers.finish_scan(*static_cast<const typename Reducers::Running *>(plan.await_running()));
   if constexpr (Reducers::writes_target && Reducers::has_partial)
