@@ -43,14 +43,21 @@ std::vector<std::string> traitsOf(const Schedule &Plan) {
        {std::pair(Plan.NeedsSeparateMemory, "needs_separate_memory"),
         std::pair(Plan.InfersTeams, "infers_teams"),
         std::pair(Plan.GathersAtomics, "gathers_atomics"),
-        std::pair(Plan.Jam && Plan.Jam->IsLight, "step_is_light")})
+        std::pair(Plan.Jam && Plan.Jam->IsLight, "step_is_light"),
+        std::pair(Plan.Jam && Plan.Jam->SharesLoads, "step_shares_loads"),
+        std::pair(Plan.Jam && Plan.Jam->LoadsAcrossRows, "step_crosses_rows")})
     if (IsSet)
       Fields.push_back(fmt::format(".{} = true", Name));
+  if (!Plan.Jam)
+    return Fields;
+  for (auto [Bits, Name] : {std::pair(Plan.Jam->Minima, "step_minima"),
+                            std::pair(Plan.Jam->Maxima, "step_maxima")})
+    if (Bits != 0)
+      Fields.push_back(fmt::format(".{} = {:#b}", Name, Bits));
   static constexpr const char *Forms[] = {"strip", "tile", "split",
                                           "split_rows", "window"};
-  if (Plan.Jam)
-    Fields.push_back(fmt::format(".lock_step = weft_rt::LockStep::{}",
-                                 Forms[static_cast<int>(Plan.Jam->How)]));
+  Fields.push_back(fmt::format(".lock_step = weft_rt::LockStep::{}",
+                               Forms[static_cast<int>(Plan.Jam->How)]));
   return Fields;
 }
 

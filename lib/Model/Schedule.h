@@ -10,6 +10,7 @@
 #define WEFT_MODEL_SCHEDULE_H
 
 #include "Support/Span.h"
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,12 +24,19 @@ struct LockStep {
   Form How = Form::Strip;
   /// A step is cheap enough to be copied many times.
   bool IsLight = false;
+  /// Neighbouring iterations load the same element in a step.
+  bool SharesLoads = false;
+  /// In a tile, they load from rows of their own.
+  bool LoadsAcrossRows = false;
   /// The call that makes the loop's axis.
   std::string Axis;
   std::string Counter;
   /// The variables that the loop changes.
   std::vector<std::string> StateNames;
   std::vector<std::string> StateTypes;
+  /// A bit for each of them that a split loop joins so, and not by adding.
+  std::uint64_t Minima = 0;
+  std::uint64_t Maxima = 0;
 
   Span Header = {};
   Span Body = {};

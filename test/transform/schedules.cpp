@@ -50,7 +50,7 @@ void rows(Array<const int> a, Array<int> sums, Array<int> where, int n) {
 }
 
 // WHY-LABEL: kernel "columns@
-// GPU-NEXT: line [[#@LINE+8]]: the loop over 'i' is split among threads, which join their sums
+// GPU-NEXT: line [[#@LINE+8]]: the loop over 'i' is split among threads, which join their results
 // CPU-NEXT: line [[#@LINE+7]]: strips of iterations go through the loop over 'i' together
 // DEVICE: .lock_step = weft_rt::LockStep::split
 // HOST: .lock_step = weft_rt::LockStep::strip

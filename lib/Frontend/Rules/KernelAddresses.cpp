@@ -54,6 +54,8 @@ static void checkReducers(KernelReporter &Out, const LoopScope &Kernel) {
     QualType Type = Each.Syntax->getType();
     if (isArrayHandle(Type) || isSequenceHandle(Type))
       Type = elementTypeOf(Type);
+    else if (Type->isPointerType()) // A schedule's span; see ReducerTargets.
+      Type = Type->getPointeeType();
     Site At = Kernel.At;
     At.Loc = Each.Syntax->getExprLoc();
     if (holdsAddress(Type))

@@ -73,9 +73,21 @@ private:
     return false;
   }
 
+  /// A schedule's launch puts a span in the place of a pointer.
+  bool standsForSpan(QualType Type) const {
+    return Type->isPointerType() &&
+           findAttribute(Loop.Statement, "weft_schedule");
+  }
+
+  QualType valueTypeOf(QualType Type) const {
+    return standsForSpan(Type) ? Type->getPointeeType()
+                               : innermostElementOf(Type);
+  }
+
   bool checkObject(const Expr *Object) {
-    const QualType Element = innermostElementOf(Object->getType());
-    const bool IsView = isArrayHandle(Object->getType()) ||
+    const QualType Element = valueTypeOf(Object->getType());
+    const bool IsView = standsForSpan(Object->getType()) ||
+                        isArrayHandle(Object->getType()) ||
                         isStdClass(Object->getType(), "span") ||
                         isRuntimeClass(Object->getType(), "Scratch");
     if (!Object->isLValue() || hasSideEffects(U, Object))
@@ -113,8 +125,8 @@ private:
   bool findValueType() {
     const Expr *Object = Syntax.Objects[0];
     const QualType Type = Object->getType();
-    QualType &Value = Found.Value = innermostElementOf(Type);
-    Found.IsPerElement = isContainer(Type);
+    QualType &Value = Found.Value = valueTypeOf(Type);
+    Found.IsPerElement = isContainer(Type) || standsForSpan(Type);
     if (Syntax.Custom) {
       const Expr *Identity = buildIdentityCall(U, Syntax.Custom);
       if (!Identity)

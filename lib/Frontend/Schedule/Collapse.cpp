@@ -3,6 +3,7 @@
 #include "Frontend/Schedule/Collapse.h"
 #include "Frontend/AST/Names.h"
 #include "Frontend/Schedule/Independence.h"
+#include "Frontend/Schedule/Strides.h"
 
 using namespace clang;
 
@@ -82,6 +83,41 @@ static bool tryToJoin(const Nest &In, Draft &Plan, const InnerLoop &Loop,
   return true;
 }
 
+/// The short loop that \p Body ends in, if each iteration of \p Axis fills a
+/// record of its own with it, as in `x[8 * i + k]`.
+static const InnerLoop *loopOverRecord(const Nest &In, const Stmt *Body,
+                                       const Symbol &Axis) {
+  const Stmt *Last = Body;
+  while (isa<CompoundStmt>(Last) && !cast<CompoundStmt>(Last)->body_empty())
+    Last = cast<CompoundStmt>(Last)->body_back();
+  if (!isa<ForStmt>(Last) || !endsIn(Body, Last))
+    return nullptr;
+  const InnerLoop &Loop = In.describeShort(Last);
+  // Every thread will repeat what precedes the loop.
+  constexpr size_t MostRepeatedAccesses = 2;
+  if (!Loop.Obstacle.empty() ||
+      In.accessesIn(0, Loop.Counted->FirstAccess).size() >
+          MostRepeatedAccesses ||
+      anyStmt(Body, [&](const Stmt *S) {
+        return S->getStmtClass() == Stmt::CallExprClass &&
+               In.precedes(S, Last);
+      }))
+    return nullptr;
+  constexpr std::uint64_t SectorBytes = 32;
+  bool Fills = false;
+  for (const Access *Each : In.accessesIn(Loop)) {
+    const Stride Along = strideOf(*Each, Loop.counter());
+    const Stride Across = strideOf(*Each, Axis);
+    if (Along > Stride::Unit)
+      return nullptr;
+    Fills |= Each->writes() && Along == Stride::Unit &&
+             Across == Stride::Other &&
+             Each->Path->Bytes * Loop.counter().trips().value_or(0) >=
+                 SectorBytes;
+  }
+  return Fills ? &Loop : nullptr;
+}
+
 Draft collapse(const Nest &In) {
   constexpr size_t MostAxes = 6;
   Draft Plan;
@@ -108,6 +144,9 @@ Draft collapse(const Nest &In) {
     }
     Body = Loop.body();
   }
+  if (In.U.Model.For.isGpu() && In.Loops.empty() && In.Root.Reducers.empty())
+    if (const InnerLoop *Loop = loopOverRecord(In, Body, *Plan.axes(In).back()))
+      tryToJoin(In, Plan, *Loop, nullptr);
   if (Plan.Collapsed.empty())
     return Plan;
 

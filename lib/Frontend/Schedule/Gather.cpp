@@ -30,18 +30,15 @@ static const Expr *containerOf(const Stmt *Statement) {
         Op.Right->IgnoreImpCasts()->getType()->isIntegerType()));
   if (!Commutes || Type.isVolatileQualified())
     return nullptr;
-  if (!Element) {
-    const auto *Name = dyn_cast<DeclRefExpr>(strip(Op.Left));
-    return Name && !Name->hasQualifier() && isa<VarDecl>(Name->getDecl()) &&
-                   Type->isBuiltinType()
-               ? Name
-               : nullptr;
-  }
-  const Expr *Container = strip(Element.Base);
-  return Container->getType()->isPointerType() ||
-                 Container->getType()->isIncompleteType()
-             ? nullptr
-             : Container;
+  const Expr *Container = strip(Element ? Element.Base : Op.Left);
+  if (Element && !Container->getType()->isPointerType())
+    return Container->getType()->isIncompleteType() ? nullptr : Container;
+  // The launch hides a number or a pointer by a variable of the same name.
+  const auto *Name = dyn_cast<DeclRefExpr>(Container);
+  return Name && !Name->hasQualifier() && isa<VarDecl>(Name->getDecl()) &&
+                 Type->isBuiltinType()
+             ? Name
+             : nullptr;
 }
 
 /// \p Own are all the accesses to one block.
@@ -82,6 +79,11 @@ static bool tryToGather(const Nest &In, Draft &Plan, const Accesses &Own) {
                             return Each->getDecl() == namedVariable(Container);
                           });
   };
+  // Only a runtime with two memories knows the sizes of allocations.
+  const bool IsPointer = Container->getType()->isPointerType();
+  if (IsPointer && (!In.U.Model.For.hasTwoMemories() ||
+                    std::cmp_not_equal(Mentions(), Statements.size())))
+    return false;
   if (Draft Alone;
       IsNumber && (std::cmp_not_equal(Mentions(), Statements.size()) ||
                    !requireUnaliased(In, Alone, Own, Others).empty() ||
@@ -106,6 +108,13 @@ static bool tryToGather(const Nest &In, Draft &Plan, const Accesses &Own) {
     Trial.Launch.Declarations.push_back(fmt::format(
         "auto &{} = weft_gathered_{}.sum;", Trial.operand(*Name), *Name));
   } else {
+    if (IsPointer) {
+      Trial.Launch.Declarations.push_back(
+          fmt::format("const auto weft_all_{} = weft_rt::allocation_at({});",
+                      *Name, Trial.operand(*Name)));
+      Trial.Launch.Declarations.push_back(fmt::format(
+          "const auto {} = weft_all_{};", Trial.operand(*Name), *Name));
+    }
     Trial.Launch.Conditions.push_back(
         fmt::format("weft_rt::is_worth_gathering({})", Trial.operand(*Name)));
   }

@@ -23,7 +23,8 @@ public:
     const InnerLoop *Innermost = &Loop;
     while (!Innermost->Inner.empty())
       Innermost = Innermost->Inner[0];
-    Result.IsLight = Innermost->Counted->Cost <= LightStep;
+    Cost = Innermost->Counted->Cost;
+    Result.IsLight = Cost <= LightStep;
   }
 
   bool run() {
@@ -42,7 +43,7 @@ public:
     static constexpr const char *Forms[] = {
         "strips of iterations go through the loop over '{}' together",
         "tiles of iterations go through the loop over '{}' together",
-        "the loop over '{}' is split among threads, which join their sums",
+        "the loop over '{}' is split among threads, which join their results",
         "'{}' is split among blocks",
         "neighbouring rows share the loads of the window over '{}'"};
     Plan.Remarks[In.lineOf(Loop)] = fmt::format(
@@ -66,8 +67,9 @@ private:
   }
 
   /// Adjacent iterations must load adjacent elements, or the same. A tile also
-  /// needs loads that its rows share, and loads that its columns share.
-  bool suitsAccesses() const {
+  /// needs loads that its rows share, and loads that its columns share. On a
+  /// GPU its columns may instead each run along a row, as in `b[j][k]`.
+  bool suitsAccesses() {
     const auto [Across, Down] = fastestAxes(In, Plan);
     if (Result.How == Form::SplitRows)
       return mayHaveFewLongRows();
@@ -83,6 +85,12 @@ private:
       const Stride Sideways = strideOf(*Each, *Across);
       if (strideOf(*Each, Loop.counter()) == Stride::None)
         continue;
+      if (Sideways == Stride::Other && Result.How == Form::Tile && Down &&
+          In.U.Model.For.isGpu() && strideOf(*Each, *Down) == Stride::None &&
+          strideOf(*Each, Loop.counter()) == Stride::Unit) {
+        RowsShare = Result.LoadsAcrossRows = true;
+        continue;
+      }
       if (Sideways > Stride::Unit)
         return false;
       RunsAcross |= Sideways == Stride::Unit;
@@ -92,6 +100,9 @@ private:
     }
     if (Result.How == Form::Tile)
       return RowsShare && ColumnsShare && Result.IsLight;
+    constexpr double MostOperationsToCopy = 160;
+    Result.SharesLoads = Result.How == Form::Split && ColumnsShare && !Down &&
+                         Cost <= MostOperationsToCopy;
     return Result.How == Form::Split || (RunsAcross && !hasCostlyStart());
   }
 
@@ -222,16 +233,24 @@ private:
     std::vector<std::string> Reducers;
     const bool AreReduced =
         splits() && findReducers(In, Loop, Reducers).empty();
+    auto IsJoinedBy = [&](StringRef Reducer, StringRef Name) {
+      return AreReduced &&
+             llvm::is_contained(Reducers, (Reducer + "(" + Name + ")").str());
+    };
     std::int64_t Bytes = 0;
     auto Add = [&](const std::string &Name, QualType Type, std::string Spelling,
                    bool IsSum) {
       if (llvm::is_contained(Result.StateNames, Name))
         return true;
+      const std::uint64_t Bit = 1ULL << (Result.StateNames.size() % 64);
+      Result.Minima |= IsJoinedBy("min", Name) ? Bit : 0;
+      Result.Maxima |= IsJoinedBy("max", Name) ? Bit : 0;
       Result.StateNames.push_back(Name);
       Result.StateTypes.push_back(std::move(Spelling));
       Bytes += In.U.AST.getTypeSizeInChars(Type).getQuantity();
       return isa<BuiltinType>(Type.getCanonicalType()) &&
-             Type->isArithmeticType() && (IsSum || !splits());
+             Type->isArithmeticType() &&
+             (!splits() || IsSum || ((Result.Minima | Result.Maxima) & Bit));
     };
     for (const AccessRecord *Write : In.carriedWrites(Loop)) {
       const AbstractObject &Owner = *Write->To.Where->Owner;
@@ -239,8 +258,7 @@ private:
       if (!Local || Owner.In->Callee || !mentions(Loop.body(), Local) ||
           Local->getName() == Result.Counter ||
           !Add(Owner.Name, Local->getType(), In.typeOf(Local),
-               AreReduced && llvm::is_contained(
-                                 Reducers, fmt::format("sum({})", Owner.Name))))
+               IsJoinedBy("sum", Owner.Name)))
         return false;
     }
     constexpr std::int64_t MostBytes = 64;
@@ -256,6 +274,8 @@ private:
   Draft &Plan;
   const InnerLoop &Loop;
   const AxisSyntax &Header;
+  /// Of the innermost loop's body.
+  double Cost;
   LockStep Result;
 };
 
@@ -287,7 +307,7 @@ std::optional<Draft> jamWindow(const Nest &In, const Draft &Plan) {
                  : ArrayRef(Body))) {
     if (!isLoop(Each) || anyStmt(Each, ResistsUnrolling))
       continue;
-    const InnerLoop Loop = In.describeShort(Each);
+    const InnerLoop &Loop = In.describeShort(Each);
     const std::int64_t Trips = Loop.counter().trips().value_or(0);
     if (Draft Trial = Plan;
         Trips > 1 &&

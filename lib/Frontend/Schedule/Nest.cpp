@@ -76,8 +76,9 @@ InnerLoop Nest::describe(const Code &In, const Stmt *Loop,
   return Found;
 }
 
-InnerLoop Nest::describeShort(const Stmt *Loop) const {
-  return describe(Codes.front(), Loop, /*IsPinned=*/false);
+const InnerLoop &Nest::describeShort(const Stmt *Loop) const {
+  return ShortLoops.emplace_back(
+      describe(Codes.front(), Loop, /*IsPinned=*/false));
 }
 
 void Nest::findLoops(const Code &In, const Stmt *S, InnerLoop *Outer,

@@ -70,7 +70,7 @@ public:
   /// The writes in \p Loop to the kernel's variables that outlive an iteration.
   std::vector<const AccessRecord *> carriedWrites(const InnerLoop &Loop) const;
   /// \p Loop is one in the kernel's own text that is too short to be in Loops.
-  InnerLoop describeShort(const clang::Stmt *Loop) const;
+  const InnerLoop &describeShort(const clang::Stmt *Loop) const;
   /// True if a long loop that is not one of Loops runs outside all of those.
   bool callsLongLoop() const;
 
@@ -119,6 +119,7 @@ private:
   const Frame *frameOf(const clang::CallExpr *Call) const;
 
   const TreeBuilder &Trees;
+  mutable std::deque<InnerLoop> ShortLoops;
 };
 
 } // namespace weft::schedule

@@ -64,6 +64,9 @@ static std::vector<Draft> planForGpu(const Nest &In, Reasons &Serial) {
   const Draft Flat = collapse(In);
   std::vector<Draft> Found;
   std::optional<Draft> Best = spread(In, Flat, Serial);
+  if (std::optional<Draft> Tiled =
+          Best ? jam(In, Flat, LockStep::Form::Tile) : std::nullopt)
+    Found.push_back(std::move(*Tiled));
   if (std::optional<Draft> ForFewRows =
           Best ? jam(In, Flat, LockStep::Form::SplitRows) : std::nullopt) {
     for (auto &[At, Remark] : ForFewRows->Remarks)
@@ -131,6 +134,7 @@ static std::vector<std::string> remarksOn(const Nest &In,
 KernelPlan planKernel(const Nest &In, bool MayPrepare) {
   KernelPlan Plan;
   if (In.Loops.empty() && In.Root.Axes.size() == 1 &&
+      !(In.U.Model.For.isGpu() && anyStmt(In.Root.Body, isLoop)) &&
       llvm::none_of(In.Table.Accesses, std::mem_fn(&Access::IsAtomic)))
     return Plan;
   Reasons Serial;

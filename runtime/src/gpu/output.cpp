@@ -80,6 +80,8 @@ void LogTurn::close(const Site &site) {
   copy_now(&used, &state_->log_used, stream_);
   constexpr State closed{};
   copy_now(&state_->log, &closed.log, stream_);
+  if (used == 0)
+    return;
   copy_now(&state_->log_used, &closed.log_used, stream_);
   drain(log, log_capacity);
   if (used > log_capacity)

@@ -64,7 +64,7 @@ void DeviceBinder::use_object(const char *name, const void *object, const TypeLa
   Walker walker = binding().walker(site_, uses);
   if (!is_copied)
     return walker.add_object(address(object), plan);
-  binding().add_argument_slots(address(object), plan.slots);
+  binding().add_argument_slots(address(object), plan.used_slots);
   walker.add_argument(address(object), plan, binding().shifts());
 }
 

@@ -128,6 +128,7 @@ private:
     visit(plan, layout, {place, 0, inherited, inherited, name, {}});
     open_.pop_back();
     std::ranges::sort(plan.slots);
+    std::ranges::sort(plan.used_slots);
     return plan;
   }
 
@@ -197,6 +198,9 @@ private:
     for (std::size_t i = 0; i < layout.slots; ++i)
       plan.slots.emplace_back(at.offset + layout.first_slot + i * layout.slot_stride,
                               layout.kind == Kind::array);
+    if (at.place != nullptr || (at.covering | at.inherited) != 0)
+      plan.used_slots.insert(plan.used_slots.end(), plan.slots.end() - std::ptrdiff_t(layout.slots),
+                             plan.slots.end());
     if ((at.covering & use::write) != 0) {
       plan.stores_pointers = true;
       if (layout.kind == Kind::array)

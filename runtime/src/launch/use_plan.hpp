@@ -42,6 +42,8 @@ struct UsePlan {
   bool is_recursive = false;
 
   std::vector<Slot> slots;
+  /// Those that the kernel reads or follows.
+  std::vector<Slot> used_slots;
   std::vector<Edge> edges;
   /// The parts in which the kernel may store or overwrite an Array.
   std::vector<Part> stored_arrays;

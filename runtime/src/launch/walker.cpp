@@ -102,6 +102,8 @@ void Walker::visit(const Seed &seed) {
       versions.back().is_followed |= !plan.edges.empty();
     }
   }
+  if (reach_.slots.empty())
+    reach_.slots.reserve(seed.count * plan.slots.size());
   for (std::size_t i = 0; i < seed.count; ++i) {
     const Address object = seed.first + i * plan.layout->bytes;
     for (const Slot slot : plan.slots)

@@ -32,7 +32,7 @@ enum class LockStep {
   strip,
   /// Several rows too, which share loads.
   tile,
-  /// GPU only: the loop holds only sums, and several threads share each iteration's steps.
+  /// GPU only: the loop holds only sums and extremes, and several threads share each iteration's steps.
   split,
   /// The same for a few iterations, whose steps run along adjacent elements.
   split_rows,
@@ -94,6 +94,12 @@ struct LoopTraits {
   /// The reducers of containers stand for atomics, which other code may be applying too.
   bool gathers_atomics = false;
   bool step_is_light = false;
+  /// Neighbouring iterations load the same element in a step, or load from rows of their own.
+  bool step_shares_loads = false;
+  bool step_crosses_rows = false;
+  /// A bit for each variable of a split loop that is such an extreme. The others are sums.
+  std::uint64_t step_minima = 0;
+  std::uint64_t step_maxima = 0;
   LockStep lock_step = LockStep::none;
 };
 

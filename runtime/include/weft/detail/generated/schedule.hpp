@@ -98,6 +98,14 @@ template <class... Extents> bool are_apart(const Extents &...extents) {
   return cpu::are_separate(all, sizeof...(Extents));
 }
 
+/// Zero unless an allocation starts there. It needs two memories.
+std::size_t bytes_allocated_at(const void *first);
+
+/// All that a subscript of the pointer can name, or nothing if that is not known.
+template <class T> std::span<T> allocation_at(T *first) {
+  return {first, bytes_allocated_at(first) / sizeof(T)};
+}
+
 /// Updates of a larger container seldom collide, and its copies would not stay in fast memory.
 template <class Container> bool is_worth_gathering(const Container &container) {
 #if defined(WEFT_GPU)
@@ -106,7 +114,7 @@ template <class Container> bool is_worth_gathering(const Container &container) {
   constexpr std::uintptr_t largest = 256 << 10;
 #endif
   const cpu::Extent extent = detail::extent_of_elements(container);
-  return extent.end - extent.begin <= largest;
+  return extent.begin < extent.end && extent.end - extent.begin <= largest;
 }
 
 /// Stands for a number while a kernel sums into it, and then adds that sum atomically.

@@ -92,10 +92,11 @@ constexpr int nest_waves(const LoopTraits &traits, Index passes_per_thread) {
                                           : int(waves < max_waves ? waves : max_waves);
 }
 
-// Unroll-and-jam. These follow from counting loads and registers, and have not been timed.
+// Unroll-and-jam, measured on an H100.
 
-/// The adjacent iterations that adjacent threads take.
+/// The adjacent iterations that adjacent threads take; fewer if each loads from a row of its own.
 inline constexpr int jammed_columns = 32;
+inline constexpr int jammed_rows = 8;
 inline constexpr int tile_threads = 256;
 
 /// The iterations of one thread, if each keeps so many bytes in registers.
@@ -103,20 +104,30 @@ struct RegisterTile {
   int rows;
   int columns;
 };
+constexpr RegisterTile small_register_tile(std::size_t bytes) {
+  return bytes <= 8 ? RegisterTile{4, 4} : RegisterTile{2, 2};
+}
 constexpr RegisterTile register_tile(std::size_t bytes) {
-  return bytes <= 4 ? RegisterTile{8, 4} : bytes <= 8 ? RegisterTile{4, 4} : RegisterTile{2, 2};
+  return bytes <= 4 ? RegisterTile{8, 8} : small_register_tile(bytes);
 }
 inline constexpr Index min_tile_steps = 16;
+inline constexpr std::size_t largest_job_to_copy = 512;
 
 /// A window's threads each slide it down one column.
 inline constexpr RegisterTile window_tile{8, 1};
 inline constexpr int window_columns = 128;
+constexpr int window_blocks(std::size_t bytes) { return bytes <= 4 ? 3 : 2; }
 
-inline constexpr int split_threads = 512;
-inline constexpr Index min_split_steps = 8 * Index{split_threads / jammed_columns};
+inline constexpr int split_threads = 256;
+inline constexpr int split_blocks_per_multiprocessor = 4;
+/// A loop is cut into slices of at least so many steps, until the threads fill the device so often.
+inline constexpr Index min_slice_steps = 16;
+inline constexpr int split_waves = 4;
 /// Several blocks share an iteration only if each thread still gets so many steps.
 inline constexpr Index min_steps_per_thread = 64;
-inline constexpr int split_blocks_per_multiprocessor = 2;
+/// The iterations of one thread, if they share loads and each keeps no more than so many bytes.
+inline constexpr int split_cells = 4;
+inline constexpr std::size_t largest_split_cell = 32;
 
 // Scans.
 

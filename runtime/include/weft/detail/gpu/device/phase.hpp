@@ -7,6 +7,13 @@
 
 namespace weft::detail::gpu {
 
+/// A cell beyond an edge repeats the last one. Returns whether it was in range.
+WEFT_GPU_INLINE bool clamp(Index &position, Index extent) {
+  const bool is_inside = position < extent;
+  position = is_inside ? position : extent - 1;
+  return is_inside;
+}
+
 template <class Job, class Counter, class Values, class Outermost, class... Others>
 WEFT_GPU_INLINE void run_phase_at(Worker<Job> &worker, Phase phase, Counter counter, Values &values,
                                   Outermost outermost, Others... others) {

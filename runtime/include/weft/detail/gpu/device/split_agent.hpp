@@ -1,4 +1,4 @@
-// The agent for a kernel with too few iterations for the device, each of which sums a long loop.
+// The agent for a kernel whose iterations each reduce one loop, which several threads can share.
 #ifndef WEFT_DETAIL_GPU_DEVICE_SPLIT_AGENT_HPP
 #define WEFT_DETAIL_GPU_DEVICE_SPLIT_AGENT_HPP
 
@@ -7,18 +7,23 @@
 
 namespace weft::detail::gpu {
 
-/// Every variable of the loop is a sum. A block takes some columns, which are adjacent iterations,
+/// Every variable of the loop is a sum or an extreme. A block takes some columns, which are adjacent iterations,
 /// and cuts their steps into slices. If there are few columns, several blocks each take a part of
 /// the slices, and the last to arrive joins the parts in a fixed order.
 template <class Job> class SplitAgent {
   using Values = typename StepIn<typename Job::Arguments>::Values;
   static constexpr int rank = Job::Space::rank;
   static constexpr bool reversed = Job::Kernel::weft_traits().outermost_is_adjacent;
-  static constexpr bool in_rows = Job::Kernel::weft_traits().lock_step == LockStep::split_rows;
+  static constexpr LoopTraits traits = Job::Kernel::weft_traits();
+  static constexpr bool in_rows = traits.lock_step == LockStep::split_rows;
+  /// A thread may take several iterations, a warp apart, which then load their common data once.
+  static constexpr int cells = tuning::split_cells;
+  static constexpr bool may_jam = traits.step_shares_loads && rank == 1 &&
+                                  sizeof(Values) <= tuning::largest_split_cell;
 
 public:
   static constexpr int max_threads = tuning::split_threads;
-  static constexpr int min_blocks = 1;
+  static constexpr int min_blocks = may_jam ? 3 : 1;
 
   explicit SplitAgent(const Job &job)
       : job_(job), points_(gpu::interchanged<reversed>(job.space.extents())) {}
@@ -28,19 +33,25 @@ public:
     const Index size = job_.space.size();
     while (!in_rows && columns_ < size && columns_ < tuning::jammed_columns)
       columns_ *= 2;
-    groups_ = divide_up(size, columns_);
-    const Index for_device = Index{device::properties().multiprocessors} *
-                             tuning::split_blocks_per_multiprocessor / groups_;
-    const Index for_steps = detail::steps_of(job_.arguments).axis.size() /
-                            (max_threads / columns_ * tuning::min_steps_per_thread);
+    const Index steps = detail::steps_of(job_.arguments).axis.size();
+    const Index processors = device::properties().multiprocessors;
+    is_jammed_ = may_jam && size >= 2 * processors * cells * tuning::jammed_columns;
+    const Index threads = is_jammed_ ? divide_up(size, cells) : size;
+    while (!in_rows && columns_ < size && columns_ < max_threads &&
+           (steps / (max_threads / columns_) < tuning::min_slice_steps ||
+            threads > tuning::split_waves * device_threads() / (max_threads / columns_)))
+      columns_ *= 2;
+    groups_ = divide_up(threads, columns_);
+    const Index for_device = processors * tuning::split_blocks_per_multiprocessor / groups_;
+    const Index for_steps = steps / (max_threads / columns_ * tuning::min_steps_per_thread);
     // The kernel's own reducers need the counter of arrivals.
-    const Index parts = Job::reduces ? 1 : for_device < for_steps ? for_device : for_steps;
+    const Index parts = Job::reduces || is_jammed_ ? 1 : for_device < for_steps ? for_device : for_steps;
 
     plan.set_block({max_threads, 1, 1}, max_threads * sizeof(Values), size);
     if (parts > 1)
       plan.set_grid(groups_ * parts, 0, columns_ * sizeof(Values));
     else
-      plan.set_grid(groups_, 0);
+      plan.set_grid(groups_, Job::reduces ? tuning::reduction_waves({}) : 0);
     job_.memory = plan.allocate();
     parts_ = plan.blocks() > groups_ ? int(plan.blocks() / groups_) : 1;
   }
@@ -51,10 +62,16 @@ public:
     auto *const parts = reinterpret_cast<Values *>(job_.memory.scratch);
     WEFT_UNROLL(1)
     for (Index item = blockIdx.x; item < groups_ * parts_; item += gridDim.x) {
+      if constexpr (may_jam) {
+        if (is_jammed_) {
+          run_jammed(worker, block, item);
+          continue;
+        }
+      }
       const int part = parts_ > 1 ? int(item) % parts_ : 0;
       const Index group = parts_ > 1 ? int(item) / parts_ : item;
       const Index own = group * columns_ + (block.rank() & (columns_ - 1));
-      Values values = sum_of_slices(worker, block, own, part);
+      Values values = total_of_slices(worker, block, own, part);
       if (block.rank() >= columns_ || own >= job_.space.size())
         continue;
       if (parts_ > 1)
@@ -68,7 +85,7 @@ public:
         Values values = parts[own * parts_];
         WEFT_UNROLL(8)
         for (int part = 1; part < parts_; ++part)
-          add(values, parts[own * parts_ + part]);
+          join(values, parts[own * parts_ + part]);
         run_end(worker, Phase::finish, own, values);
       }
     }
@@ -77,19 +94,16 @@ public:
 
 private:
   /// The whole block calls it. The result is that of the threads of its first slice.
-  WEFT_GPU_INLINE Values sum_of_slices(Worker<Job> &worker, const BlockCollective &block, Index own,
+  WEFT_GPU_INLINE Values total_of_slices(Worker<Job> &worker, const BlockCollective &block, Index own,
                                        int part) const {
     const auto &axis = detail::steps_of(job_.arguments).axis;
     const int slices = max_threads / columns_;
     const int slice = part * slices + block.rank() / columns_;
     Values values{};
     if (own < job_.space.size()) {
-      if (slice == 0)
-        run_end(worker, Phase::start, own, values);
-      else
-        clear(values);
+      start(worker, own, slice, values);
       const Point<rank> point = gpu::interchanged<reversed>(points_.point(own));
-      constexpr int unrolled = Job::Kernel::weft_traits().step_is_light ? 8 : 1;
+      constexpr int unrolled = traits.step_is_light ? 8 : 1;
       const int stride = slices * parts_;
       Index step = slice;
       // Whole batches have no test between their loads.
@@ -103,7 +117,68 @@ private:
       for (; step < axis.size(); step += stride)
         gpu::run_phase(job_, worker, Phase::step, point, axis.at(step), values);
     }
+    join_slices(block, values);
+    return values;
+  }
 
+  WEFT_GPU_INLINE void run_jammed(Worker<Job> &worker, const BlockCollective &block,
+                                  Index group) const {
+    constexpr int pitch = tuning::jammed_columns;
+    const auto &axis = detail::steps_of(job_.arguments).axis;
+    const Index size = job_.space.size();
+    const int column = block.rank() & (columns_ - 1);
+    const Index first_of_warp = (group * columns_ + column / pitch * pitch) * cells;
+    const Index first = first_of_warp + column % pitch;
+    const auto for_cells = [&](const auto &visit) WEFT_INLINE_LAMBDA {
+      WEFT_UNROLL(cells)
+      for (int cell = 0; cell < cells; ++cell) {
+        Index own = first + cell * pitch;
+        const bool exists = gpu::clamp(own, size);
+        visit(cell, own, exists);
+      }
+    };
+
+    const int slice = block.rank() / columns_;
+    const Index each = (axis.size() - 1) / (max_threads / columns_) + 1;
+    const Index later = axis.size() - slice * each;
+    Index left = later < each ? later : each;
+    auto counter = axis.at(slice * each);
+    Values values[cells] = {};
+    for_cells([&](int cell, Index own, bool)
+                  WEFT_INLINE_LAMBDA { start(worker, own, slice, values[cell]); });
+    if (first_of_warp + cells * pitch <= size) {
+      // The cells' counters differ by constants, and so do their addresses.
+      const auto &outer = job_.space.innermost();
+      const auto own = outer.at(first);
+      WEFT_UNROLL(traits.step_is_light ? 4 : 1)
+      for (; left > 0; --left, counter = axis.after(counter, 1)) {
+        WEFT_UNROLL(cells)
+        for (int cell = 0; cell < cells; ++cell)
+          gpu::run_phase_at(worker, Phase::step, counter, values[cell],
+                            outer.after(own, cell * pitch));
+      }
+    }
+    WEFT_UNROLL(1)
+    for (; left > 0; --left, counter = axis.after(counter, 1))
+      for_cells([&](int cell, Index own, bool) WEFT_INLINE_LAMBDA {
+        gpu::run_phase(job_, worker, Phase::step, Point<1>{{own}}, counter, values[cell]);
+      });
+    // Its barrier also keeps the cells beyond the end from seeing what the last one stores.
+    for_cells([&](int cell, Index, bool) WEFT_INLINE_LAMBDA { join_slices(block, values[cell]); });
+    for_cells([&](int cell, Index own, bool exists) WEFT_INLINE_LAMBDA {
+      if (slice == 0 && exists)
+        run_end(worker, Phase::finish, own, values[cell]);
+    });
+  }
+
+  /// An extreme's start value can count in every slice, and a sum's only in the first.
+  WEFT_GPU_INLINE void start(Worker<Job> &worker, Index own, int slice, Values &values) const {
+    run_end(worker, Phase::start, own, values);
+    if (slice != 0)
+      clear_sums(values);
+  }
+
+  WEFT_GPU_INLINE void join_slices(const BlockCollective &block, Values &values) const {
     auto *const exchange = reinterpret_cast<Values *>(block_memory());
     WEFT_UNROLL(1)
     for (int half = max_threads / 2; half >= columns_; half /= 2) {
@@ -112,10 +187,9 @@ private:
         exchange[block.rank()] = values;
       block.barrier();
       if (block.rank() < half)
-        add(values, exchange[block.rank() + half]);
+        join(values, exchange[block.rank() + half]);
     }
     block.barrier();
-    return values;
   }
 
   WEFT_GPU_INLINE void run_end(Worker<Job> &worker, Phase phase, Index own, Values &values) const {
@@ -123,16 +197,29 @@ private:
                    detail::steps_of(job_.arguments).axis.first, values);
   }
 
+  template <std::size_t I> static constexpr bool is_minimum = (traits.step_minima >> I & 1U) != 0;
+  template <std::size_t I> static constexpr bool is_maximum = (traits.step_maxima >> I & 1U) != 0;
+  template <std::size_t I> static constexpr bool is_sum = !is_minimum<I> && !is_maximum<I>;
+
   /// Minus zero is the identity of floating-point addition.
   template <std::size_t... I, class... Ts>
-  WEFT_GPU_INLINE static void clear(TupleParts<std::index_sequence<I...>, Ts...> &values) {
-    ((part<I>(values) = std::is_floating_point_v<Ts> ? Ts(-Ts()) : Ts()), ...);
+  WEFT_GPU_INLINE static void clear_sums(TupleParts<std::index_sequence<I...>, Ts...> &values) {
+    ((part<I>(values) = is_sum<I> ? std::is_floating_point_v<Ts> ? Ts(-Ts()) : Ts() : part<I>(values)),
+     ...);
+  }
+
+  /// A slice ends in a NaN only if it began with one that none of its terms replaced.
+  template <std::size_t I, class T> WEFT_GPU_INLINE static T joined(T a, T b) {
+    if constexpr (is_sum<I>)
+      return T(a + b);
+    else
+      return (is_minimum<I> ? b < a : a < b) || (std::is_floating_point_v<T> && !(a <= a)) ? b : a;
   }
 
   template <std::size_t... I, class... Ts>
-  WEFT_GPU_INLINE static void add(TupleParts<std::index_sequence<I...>, Ts...> &into,
-                                  const TupleParts<std::index_sequence<I...>, Ts...> &from) {
-    ((part<I>(into) = Ts(part<I>(into) + part<I>(from))), ...);
+  WEFT_GPU_INLINE static void join(TupleParts<std::index_sequence<I...>, Ts...> &into,
+                                   const TupleParts<std::index_sequence<I...>, Ts...> &from) {
+    ((part<I>(into) = joined<I>(part<I>(into), part<I>(from))), ...);
   }
 
   Job job_;
@@ -140,9 +227,10 @@ private:
   Index groups_ = 0;
   int columns_ = 1;
   int parts_ = 1;
+  bool is_jammed_ = false;
 };
 
-/// A split needs an idle device and a long loop.
+/// A split needs a long loop and an idle device, or else a step that gains from being batched.
 template <class Kernel, class Space, class Captures>
 bool suits_split(const Space &space, const Captures &captures) {
   const Index steps = detail::steps_of(captures).axis.size();
@@ -150,9 +238,12 @@ bool suits_split(const Space &space, const Captures &captures) {
     return false;
   if constexpr (Kernel::weft_traits().lock_step == LockStep::split_rows)
     return space.size() <= device::properties().multiprocessors &&
-           steps >= 2 * tuning::min_steps_per_thread * tuning::split_threads;
+           steps >= 4 * tuning::min_steps_per_thread * tuning::split_threads;
+  else if (fills_device(2 * space.size()))
+    return steps >= tuning::min_slice_steps &&
+           (Kernel::weft_traits().step_is_light || Kernel::weft_traits().step_shares_loads);
   else
-    return steps >= tuning::min_split_steps && !fills_device(2 * space.size());
+    return steps >= tuning::min_slice_steps * (tuning::split_threads / tuning::jammed_columns);
 }
 
 } // namespace weft::detail::gpu

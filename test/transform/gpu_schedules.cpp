@@ -1,0 +1,30 @@
+// The forms that a GPU takes for the nests of a test program, and that each of them then runs.
+// RUN: %weftc --backend=hip --explain %s -- %cflags | FileCheck %s --check-prefix=WHY
+// RUN: %weftc --backend=hip %s -- %cflags | grep -v "^ *//" | FileCheck %s
+// RUN: %if simulator %{ %build-lanes64 && env WEFT_PROFILE=1 %t.exe 2> %t.profile | diff %S/../programs/loops/plain_nests_at_gpu_sizes.expected - %}
+// RUN: %if simulator %{ FileCheck %s --check-prefix=RAN < %t.profile %}
+#include "../programs/loops/plain_nests_at_gpu_sizes.cpp"
+
+// WHY: kernel "distances
+// WHY: tiles of iterations go through the loop over 'k' together
+// CHECK: .step_crosses_rows = true
+
+// WHY: kernel "extremes
+// WHY-NEXT: the loop over 'i' is split among threads
+// CHECK: .step_minima = 0b10,
+// CHECK: .step_maxima = 0b1,
+// RAN-DAG: {{ 3 +[0-9.]+ +[-0-9.]+ +}}loop{{ +}}extremes@{{[^ ]*$}}
+
+// CHECK: .step_shares_loads = true
+// RAN-DAG: {{ 3 +[0-9.]+ +[-0-9.]+ +}}loop{{ +}}filter@{{[^ ]*$}}
+
+// WHY: kernel "records
+// WHY-NEXT: the loop over 'k' joins the iteration space
+// RAN-DAG: loop{{ +}}records@{{[^ ]*$}}
+// RAN-DAG: {{ 1 +[0-9.]+ +[-0-9.]+ +}}loop{{ +}}records@{{.*}} (as written)
+
+// A pointer into the middle of an allocation may have negative subscripts.
+// WHY: additions to 'bins' are gathered privately
+// CHECK: weft_rt::allocation_at(bins)
+// RAN-DAG: {{ 1 +[0-9.]+ +[-0-9.]+ +}}reduction{{ +}}count@
+// RAN-DAG: {{ 1 +[0-9.]+ +[-0-9.]+ +}}loop{{ +}}count@{{.*}} (as written)
