@@ -84,7 +84,7 @@ void in_lambdas(Array<double> x) {
     return most;
   };
   [&] {
-    const double most = largest(), shift = -most, factor = 1 / std::sqrt(most);
+    const double most = largest(), shift = -most, factor = 1 / std::sqrt(std::fabs(most));
     [[weft::parallel]]
     for (weft::Index i = 0; i < x.size(); ++i) x[i] = std::fma(x[i], factor, shift);
   }();

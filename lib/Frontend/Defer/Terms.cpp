@@ -54,7 +54,8 @@ StringRef deferredFunctionOf(const CallExpr *Call) {
   if (Call->getNumArgs() == 1)
     return llvm::StringSwitch<StringRef>(Name)
         .Cases({"sqrt", "sqrtf"}, "sqrt")
-        .Cases({"abs", "fabs", "fabsf"}, "abs")
+        .Case("abs", "abs")
+        .Cases({"fabs", "fabsf"}, "fabs")
         .Default("");
   return llvm::StringSwitch<StringRef>(Call->getNumArgs() == 2 ? Name : "")
       .Cases({"min", "max"}, Name)

@@ -189,10 +189,11 @@ void LaunchPlan::start(const void *agent, std::size_t bytes, bool may_replay) {
     binder_.last_ran_backwards() = backwards_;
   const void *spilled = fits_in_parameters(bytes) ? nullptr : binder_.spill(agent, bytes);
   const bool is_short = blocks_ * threads() <= tuning::waves_of_short_kernel * device_threads();
-  device::launch(entry_.address(), {unsigned(blocks_), 1, 1}, block_, shared_bytes_,
-                 spilled != nullptr ? static_cast<const void *>(&spilled) : agent,
-                 spilled != nullptr ? sizeof spilled : bytes, binder_.stream(),
-                 {.early = entry_.attributes().can_start_early, .may_hold = may_replay && is_short});
+  device::launch(
+      entry_.address(), {unsigned(blocks_), 1, 1}, block_, shared_bytes_,
+      spilled != nullptr ? static_cast<const void *>(&spilled) : agent,
+      spilled != nullptr ? sizeof spilled : bytes, binder_.stream(),
+      {.early = entry_.attributes().can_start_early, .may_hold = may_replay && is_short});
 }
 
 const void *LaunchPlan::await_running() { return await(0, reducers_.running_bytes); }

@@ -40,7 +40,8 @@ def kernel(world: World) -> Lines:
         body += ["u32 row = 0;", f"const int last = std::min({own} + {own} % 5, n);"]
         body.append(f"for (int at = {own}; at < last; ++at) row += bits_of({row});")
         value += " + row"
-    lines, attributes = [], "weft::parallel" + ", weft::collapse(2)" * (world.rank == 2)
+    lines: Lines = []
+    attributes = "weft::parallel" + ", weft::collapse(2)" * (world.rank == 2)
     if world.chance(0.75):
         body.append(f"{target.element(own)} = small<T>({value});")
     if world.reals and world.use("real-reducer", 0.6):

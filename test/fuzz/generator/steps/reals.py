@@ -40,7 +40,11 @@ def reducer(world: World, value: str) -> tuple[Lines, str, str]:
     term = f"{kind}(({value}) % 16)"
     world.reals.append(total)
     if operation != "sum":
-        return before, f"weft::{operation}({total})", f"{total} = std::{operation}({total}, {term});"
+        return (
+            before,
+            f"weft::{operation}({total})",
+            f"{total} = std::{operation}({total}, {term});",
+        )
     exact = ", weft::reproducible" * world.use("reproducible", 0.15)
     return before, f"weft::sum({total}){exact}", f"{total} += {term};"
 
@@ -61,8 +65,7 @@ def call(world: World) -> Lines:
     head = f"{'R' if sums else 'void'} {name}(const To &to, R factor, int m)"
     world.functions += braced(f"template <class R, class To> {head}", lines)
     first, second = (
-        f"{name}<{kind}>({to.variable}, {expression(world, 1)}, {count})"
-        for _ in range(2)
+        f"{name}<{kind}>({to.variable}, {expression(world, 1)}, {count})" for _ in range(2)
     )
     if not sums:
         return [f"{first};"]
@@ -79,7 +82,10 @@ def host_code(world: World) -> Lines:
     kind = world.choice((*TYPES, "const double", "auto"))
     declarations = (
         ("real-declared", f"{kind} {name} = {value};"),
-        ("real-declared", f"{world.choice(TYPES)} {name}_first = 2, {name}({name}_first * {value});"),
+        (
+            "real-declared",
+            f"{world.choice(TYPES)} {name}_first = 2, {name}({name}_first * {value});",
+        ),
         ("real-address", f"double {name} = {value}, *{name}_at = &{name}; *{name}_at += 1;"),
     )
     others = (

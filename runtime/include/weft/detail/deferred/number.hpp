@@ -9,8 +9,12 @@ namespace weft::detail {
 
 template <class T> class Deferred;
 
-template <class T> struct PlainNumber { using Type = T; };
-template <class T> struct PlainNumber<Deferred<T>> { using Type = T; };
+template <class T> struct PlainNumber {
+  using Type = T;
+};
+template <class T> struct PlainNumber<Deferred<T>> {
+  using Type = T;
+};
 
 /// The type of `a + b`, if neither were deferred.
 template <class A, class B>
@@ -24,7 +28,8 @@ template <class T> class Deferred {
 public:
   Deferred() = default;
   template <class U>
-  requires std::is_arithmetic_v<U> Deferred(U value) : value_(static_cast<T>(value)) {}
+    requires std::is_arithmetic_v<U>
+  Deferred(U value) : value_(static_cast<T>(value)) {}
   template <class U> Deferred(const Deferred<U> &other) {
     if (other.is_known() || !gpu::rounds_to_nearest())
       value_ = static_cast<T>(other.get());
@@ -68,11 +73,13 @@ public:
     return Deferred<SumOf<T, U>>(*this).with(Arithmetic::operation, right);                        \
   }                                                                                                \
   template <class U>                                                                               \
-  requires std::is_arithmetic_v<U>                                                                 \
+    requires std::is_arithmetic_v<U>                                                               \
   friend Deferred<SumOf<T, U>> operator sign(U left, const Deferred &right) {                      \
     return Deferred<SumOf<T, U>>(left).with(Arithmetic::operation, right);                         \
   }                                                                                                \
-  template <class U> Deferred &operator sign##=(const U &right) { return *this = *this sign right; }
+  template <class U> Deferred &operator sign## = (const U &right) {                                \
+    return *this = *this sign right;                                                               \
+  }
 
   WEFT_DEFERRED_OPERATOR(+, add)
   WEFT_DEFERRED_OPERATOR(-, subtract)
@@ -100,6 +107,7 @@ namespace deferred_math {
 
 template <class T> Deferred<T> sqrt(const Deferred<T> &x) { return x.with(Arithmetic::sqrt); }
 template <class T> Deferred<T> abs(const Deferred<T> &x) { return x.with(Arithmetic::abs); }
+template <class T> Deferred<T> fabs(const Deferred<T> &x) { return x.with(Arithmetic::abs); }
 
 #define WEFT_DEFERRED_FUNCTION(name)                                                               \
   template <class A, class B> auto name(const A &a, const B &b) {                                  \

@@ -30,12 +30,13 @@ inline constexpr bool has_pointwise<Tuple<Args...>> = (is_pointwise<Args> || ...
 /// contention.
 template <class Reducer> inline constexpr bool gains_from_own_copy = false;
 template <class Reducer>
-requires Reducer::is_container inline constexpr bool gains_from_own_copy<Reducer> =
+  requires Reducer::is_container
+inline constexpr bool gains_from_own_copy<Reducer> =
     !std::is_integral_v<typename Reducer::Bin> || sizeof(typename Reducer::Bin) != 4 ||
     Reducer::needs_copy;
 template <class Positions, class... Rs>
-inline constexpr bool
-    gains_from_own_copy<ReducerSetOf<Positions, Rs...>> = (gains_from_own_copy<Rs> || ...);
+inline constexpr bool gains_from_own_copy<ReducerSetOf<Positions, Rs...>> =
+    (gains_from_own_copy<Rs> || ...);
 
 /// What every agent carries to the device.
 template <class KernelType, class SpaceType, class ReducersType, class ArgumentsType> struct Job {

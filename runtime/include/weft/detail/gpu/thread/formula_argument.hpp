@@ -56,7 +56,8 @@ public:
 };
 
 template <class... Args>
-requires(is_formula<Args> || ...) class Parameters<Tuple<Args...>> {
+  requires(is_formula<Args> || ...)
+class Parameters<Tuple<Args...>> {
   template <std::size_t... I> using Arguments = TupleParts<std::index_sequence<I...>, Args...>;
 
 public:
