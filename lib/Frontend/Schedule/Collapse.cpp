@@ -99,8 +99,7 @@ static const InnerLoop *loopOverRecord(const Nest &In, const Stmt *Body,
       In.accessesIn(0, Loop.Counted->FirstAccess).size() >
           MostRepeatedAccesses ||
       anyStmt(Body, [&](const Stmt *S) {
-        return S->getStmtClass() == Stmt::CallExprClass &&
-               In.precedes(S, Last);
+        return S->getStmtClass() == Stmt::CallExprClass && In.precedes(S, Last);
       }))
     return nullptr;
   constexpr std::uint64_t SectorBytes = 32;
@@ -110,10 +109,9 @@ static const InnerLoop *loopOverRecord(const Nest &In, const Stmt *Body,
     const Stride Across = strideOf(*Each, Axis);
     if (Along > Stride::Unit)
       return nullptr;
-    Fills |= Each->writes() && Along == Stride::Unit &&
-             Across == Stride::Other &&
-             Each->Path->Bytes * Loop.counter().trips().value_or(0) >=
-                 SectorBytes;
+    Fills |=
+        Each->writes() && Along == Stride::Unit && Across == Stride::Other &&
+        Each->Path->Bytes * Loop.counter().trips().value_or(0) >= SectorBytes;
   }
   return Fills ? &Loop : nullptr;
 }

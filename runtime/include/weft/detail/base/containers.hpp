@@ -24,6 +24,16 @@ concept VectorLike = requires(T &vector) {
 template <class T>
 concept BitVectorLike = VectorLike<T> && requires(T &bits) { bits.flip(); };
 
+/// The elements that a subscript may name. Some programs only reserve a vector of numbers, and use
+/// that room.
+template <class Container> constexpr std::size_t usable_size(const Container &container) {
+  if constexpr (VectorLike<Container>) {
+    if (std::is_arithmetic_v<typename Container::value_type> && container.empty())
+      return container.capacity();
+  }
+  return std::size(container);
+}
+
 /// A string, or a view of one.
 template <class T>
 concept StringLike = requires(T &text) {

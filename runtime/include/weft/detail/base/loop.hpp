@@ -32,7 +32,8 @@ enum class LockStep {
   strip,
   /// Several rows too, which share loads.
   tile,
-  /// GPU only: the loop holds only sums and extremes, and several threads share each iteration's steps.
+  /// GPU only: the loop holds only sums and extremes, and several threads share each iteration's
+  /// steps.
   split,
   /// The same for a few iterations, whose steps run along adjacent elements.
   split_rows,

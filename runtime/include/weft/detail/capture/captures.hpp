@@ -54,9 +54,9 @@ void declare_elements(DeviceBinder &binder, const char *name, Container &contain
   if constexpr (is_array<Container>)
     declare_array(binder, name, container, written, role, overwritten);
   else
-    binder.use_elements(name,
-                        {std::data(container), std::size(container) * sizeof(ElementOf<Container>),
-                         written, role, overwritten, sizeof(ElementOf<Container>) == 1});
+    binder.use_elements(name, {std::data(container),
+                               detail::usable_size(container) * sizeof(ElementOf<Container>),
+                               written, role, overwritten, sizeof(ElementOf<Container>) == 1});
 }
 
 /// Where the kernel finds the elements that `declare_elements` declared.
@@ -157,7 +157,7 @@ template <Access Mode, int Shift, class Container> struct StagedCapture {
     else
       declare_elements(binder, name, *container, written, Footprint::Role::staged,
                        Mode == Access::write && Shift == 0 &&
-                           binder.counter_covers(std::size(*container)));
+                           binder.counter_covers(detail::usable_size(*container)));
   }
 
   template <class Binder> WEFT_INLINE auto bind([[maybe_unused]] const Binder &binder) const {

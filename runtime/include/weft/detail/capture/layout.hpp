@@ -264,7 +264,7 @@ private:
       const auto count = static_cast<std::size_t>(ArrayAccess::view(handle).span());
       return {first, count, count};
     } else if constexpr (VectorLike<T>) {
-      return {first, handle.size(), handle.capacity()};
+      return {first, detail::usable_size(handle), handle.capacity()};
     } else {
       const std::size_t count = handle.size() + (requires { handle.c_str(); } ? 1 : 0);
       return {first, count, count};

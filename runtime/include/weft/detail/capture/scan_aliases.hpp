@@ -45,7 +45,7 @@ template <class T> ElementRun elements_of(const char *name, const T &array) {
                          requires VectorLike<T>;
                          std::data(array);
                        }) {
-    return run(std::data(array), 1, static_cast<Index>(std::size(array)));
+    return run(std::data(array), 1, static_cast<Index>(detail::usable_size(array)));
   } else {
     return run(__builtin_addressof(array), 1, 1);
   }

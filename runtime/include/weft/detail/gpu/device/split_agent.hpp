@@ -7,9 +7,9 @@
 
 namespace weft::detail::gpu {
 
-/// Every variable of the loop is a sum or an extreme. A block takes some columns, which are adjacent iterations,
-/// and cuts their steps into slices. If there are few columns, several blocks each take a part of
-/// the slices, and the last to arrive joins the parts in a fixed order.
+/// Every variable of the loop is a sum or an extreme. A block takes some columns, which are
+/// adjacent iterations, and cuts their steps into slices. If there are few columns, several blocks
+/// each take a part of the slices, and the last to arrive joins the parts in a fixed order.
 template <class Job> class SplitAgent {
   using Values = typename StepIn<typename Job::Arguments>::Values;
   static constexpr int rank = Job::Space::rank;
@@ -18,8 +18,8 @@ template <class Job> class SplitAgent {
   static constexpr bool in_rows = traits.lock_step == LockStep::split_rows;
   /// A thread may take several iterations, a warp apart, which then load their common data once.
   static constexpr int cells = tuning::split_cells;
-  static constexpr bool may_jam = traits.step_shares_loads && rank == 1 &&
-                                  sizeof(Values) <= tuning::largest_split_cell;
+  static constexpr bool may_jam =
+      traits.step_shares_loads && rank == 1 && sizeof(Values) <= tuning::largest_split_cell;
 
 public:
   static constexpr int max_threads = tuning::split_threads;
@@ -45,7 +45,9 @@ public:
     const Index for_device = processors * tuning::split_blocks_per_multiprocessor / groups_;
     const Index for_steps = steps / (max_threads / columns_ * tuning::min_steps_per_thread);
     // The kernel's own reducers need the counter of arrivals.
-    const Index parts = Job::reduces || is_jammed_ ? 1 : for_device < for_steps ? for_device : for_steps;
+    const Index parts = Job::reduces || is_jammed_ ? 1
+                        : for_device < for_steps   ? for_device
+                                                   : for_steps;
 
     plan.set_block({max_threads, 1, 1}, max_threads * sizeof(Values), size);
     if (parts > 1)
@@ -94,8 +96,8 @@ public:
 
 private:
   /// The whole block calls it. The result is that of the threads of its first slice.
-  WEFT_GPU_INLINE Values total_of_slices(Worker<Job> &worker, const BlockCollective &block, Index own,
-                                       int part) const {
+  WEFT_GPU_INLINE Values total_of_slices(Worker<Job> &worker, const BlockCollective &block,
+                                         Index own, int part) const {
     const auto &axis = detail::steps_of(job_.arguments).axis;
     const int slices = max_threads / columns_;
     const int slice = part * slices + block.rank() / columns_;
@@ -204,7 +206,8 @@ private:
   /// Minus zero is the identity of floating-point addition.
   template <std::size_t... I, class... Ts>
   WEFT_GPU_INLINE static void clear_sums(TupleParts<std::index_sequence<I...>, Ts...> &values) {
-    ((part<I>(values) = is_sum<I> ? std::is_floating_point_v<Ts> ? Ts(-Ts()) : Ts() : part<I>(values)),
+    ((part<I>(values) =
+          is_sum<I> ? std::is_floating_point_v<Ts> ? Ts(-Ts()) : Ts() : part<I>(values)),
      ...);
   }
 

@@ -19,7 +19,7 @@ template <class Kernel, class Space, class Step, bool Small> struct TileShape {
       is_window ? tuning::window_tile
       : Small   ? tuning::small_register_tile(sizeof(typename Step::Values))
                 : tuning::register_tile(sizeof(typename Step::Values));
-  static constexpr int threads_across = is_window ? tuning::window_columns
+  static constexpr int threads_across = is_window                  ? tuning::window_columns
                                         : traits.step_crosses_rows ? tuning::jammed_rows
                                                                    : tuning::jammed_columns;
   static constexpr int width = threads_across * each.columns;
@@ -58,16 +58,18 @@ template <class Job> class TileAgent {
   static constexpr int rank = Job::Space::rank;
   static constexpr int x = Large::x;
   static constexpr int y = Large::y;
-  static constexpr bool has_large = Large::width * Large::height > Small::width * Small::height;
+  static constexpr bool has_large = Large::width * Large::height > Small::width *Small::height;
   /// Wide loads pay where each thread has rows of its own. The aligned loop works on a copy of the
   /// job, which must stay in registers.
   static constexpr bool has_aligned =
-      Large::traits.step_crosses_rows && !Job::reduces && sizeof(Job) <= tuning::largest_job_to_copy &&
+      Large::traits.step_crosses_rows && !Job::reduces &&
+      sizeof(Job) <= tuning::largest_job_to_copy &&
       decltype(detail::steps_of(std::declval<Job>().arguments).axis)::unit_step;
 
 public:
   static constexpr int max_threads = tuning::tile_threads;
-  static constexpr int min_blocks = Large::is_window ? tuning::window_blocks(sizeof(typename Step::Values)) : 2;
+  static constexpr int min_blocks =
+      Large::is_window ? tuning::window_blocks(sizeof(typename Step::Values)) : 2;
 
   explicit TileAgent(const Job &job)
       : job_(job), is_large_(has_large && Large::suits(job.space)),
@@ -206,9 +208,10 @@ private:
       WEFT_UNROLL(Shape::each.columns)
       for (int column = 0; column < Shape::each.columns; ++column) {
         const int right = column * Shape::threads_across;
-        gpu::run_phase_at(
-            worker, Phase::step, counter, values[row][column],
-            job_.space.template axis<D>().after(first, D == y ? row : D == x ? right : 0)...);
+        gpu::run_phase_at(worker, Phase::step, counter, values[row][column],
+                          job_.space.template axis<D>().after(first, D == y   ? row
+                                                                     : D == x ? right
+                                                                              : 0)...);
       }
     }
   }
