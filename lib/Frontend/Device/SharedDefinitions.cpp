@@ -80,6 +80,15 @@ bool isExplicit(TemplateSpecializationKind Kind) {
   return Kind != TSK_Undeclared && Kind != TSK_ImplicitInstantiation;
 }
 
+Patterns namersOfStatics(const FileGraph &Graph) {
+  Patterns Found;
+  for (const FunctionDecl *Function : llvm::make_first_range(Graph.nodes()))
+    if (Function && originOf(Function) == Origin::User &&
+        hasStaticLocal(Function))
+      addNamers(Function, Found);
+  return Found;
+}
+
 class Isolator {
 public:
   Isolator(Unit &U, const FileGraph &Graph) : U(U), Graph(Graph) {}
@@ -277,11 +286,9 @@ void Isolator::run() {
 
   InKernels = Graph.reachedFromKernels();
   for (const FunctionDecl *Function : llvm::make_first_range(Graph.nodes()))
-    if (Function) {
+    if (Function)
       Instances[patternOf(Function)].push_back(Function);
-      if (originOf(Function) == Origin::User && hasStaticLocal(Function))
-        addNamers(Function, NameStatics);
-    }
+  NameStatics = namersOfStatics(Graph);
   FileGraph::Functions Different;
   FileGraph::Functions Annotated;
   for (const auto &[Function, Own] : Graph.nodes())
@@ -335,9 +342,13 @@ static const FunctionDecl *sharedScopeOf(const FunctionDecl *Function) {
              : nullptr;
 }
 
+OwnSymbols::OwnSymbols(Unit &U, const FileGraph &Graph)
+    : U(U), Graph(Graph), NameStatics(namersOfStatics(Graph)) {}
+
 bool OwnSymbols::canBeOwn(const FunctionDecl *Function) const {
   const FunctionDecl *Scope = sharedScopeOf(Function);
-  return !Scope || Isolator(U, Graph).choose(Scope).How == Way::NewSymbol;
+  return !Scope || (!NameStatics.contains(patternOf(Scope)) &&
+                    Isolator(U, Graph).choose(Scope).How == Way::NewSymbol);
 }
 
 void OwnSymbols::makeOwn(const FunctionDecl *Function) const {

@@ -18,7 +18,7 @@ void isolateSharedDefinitions(Unit &U, const FileGraph &Graph);
 /// one's is in no header.
 class OwnSymbols {
 public:
-  OwnSymbols(Unit &U, const FileGraph &Graph) : U(U), Graph(Graph) {}
+  OwnSymbols(Unit &U, const FileGraph &Graph);
 
   bool canBeOwn(const clang::FunctionDecl *Function) const;
   void makeOwn(const clang::FunctionDecl *Function) const;
@@ -26,6 +26,8 @@ public:
 private:
   Unit &U;
   const FileGraph &Graph;
+  /// A new symbol for one of these would make a second static variable.
+  llvm::DenseSet<const clang::FunctionDecl *> NameStatics;
 };
 
 } // namespace weft
