@@ -90,11 +90,13 @@ public:
       All.Next = std::move(Next);
       return;
     }
+    auto IsFromOpenMP = [&](Location Loc) {
+      return All.Plan.moves(
+          openmp::placeOf(sourceLocationOf(Loc), AST.getSourceManager()));
+    };
     // OpenMP leaves open in which order an extreme meets a NaN.
     Sink.hold([&](const weft::Diagnostic &Message) {
-      return Message.Id == Diag::NanOrder &&
-             All.Plan.moves(openmp::placeOf(sourceLocationOf(Message.Loc),
-                                            AST.getSourceManager()));
+      return Message.Id == Diag::NanOrder && IsFromOpenMP(Message.Loc);
     });
     Program Model;
     Model.For = All.Request.For;
@@ -109,6 +111,9 @@ public:
                    All.Schedules.observe(U, Built, Instance, Trees);
                });
     All.Schedules.finishAttempt(U);
+    // No exception leaves an OpenMP loop, whatever handlers there are.
+    for (Kernel &Each : Model.Kernels)
+      Each.ThrowsOnGpu = Each.ThrowsOnGpu && !IsFromOpenMP(Each.Root->Loc);
     Instrumentation Checks;
     if (All.Request.Instruments && !Sink.hasErrors())
       Checks = instrument(U);
