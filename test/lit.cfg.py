@@ -90,6 +90,7 @@ def features() -> set[str]:
     present = {
         "nvcc": "cuda" in TOOLCHAINS and shutil.which("nvcc"),
         "hipcc": "hip" in TOOLCHAINS and shutil.which("hipcc"),
+        "later-gcc": (ROOT / "build/tools/gcc").exists(),
         "hip7": "hip7" in TOOLCHAINS,
         "simulator": "lanes64" in TOOLCHAINS,
         "clang": (LLVM_TOOLS / "clang++").exists(),
