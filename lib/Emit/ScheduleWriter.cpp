@@ -76,7 +76,7 @@ void addLockStepEdits(Context &C, const Schedule &Plan) {
   }
   C.Out.replace(Jam.Header,
                 fmt::format("{{ if ([[maybe_unused]] auto {} = "
-                            "weft_step.counter; weft_step.resume({})) do",
+                            "weft_step.counter; weft_step.resume({})) do ",
                             Jam.Counter, State));
   C.Out.wrap(
       Jam.Body, Layer::Include, "",

@@ -112,6 +112,42 @@ double recurses(int depth, double factor) {
   return own;
 }
 
+struct Grid {
+  static const int side = 8;
+};
+
+template <class... Factors> void over_a_pack(Factors... factors) {
+  const double most = largest();
+  (scale(factors / most), ...);
+}
+
+decltype(auto) returns_a_copy() {
+  double most = largest();
+  scale(1 / most);
+  decltype(auto) old = most;
+  most = 3;
+  return old;
+}
+
+void odd_spellings() {
+  constexpr int count = 64;
+  [] { scale(count / largest() / Grid::side); }();
+  over_a_pack(2.0, 3.0);
+  std::printf("%a\n", returns_a_copy());
+  double many = 0;
+  [[weft::parallel]]
+  for (int i = 0; i < 40'000; ++i) {
+    [[weft::atomic]] many += 1;
+  }
+  scale(1 / many);
+  [[weft::parallel]]
+  for (int i = 0; i < 64; ++i) {
+    decltype(auto) own = many;
+    own += 1;
+    cells[i] += own - many;
+  }
+}
+
 int main() {
   for (int i = 0; i < 64; ++i) cells[i] = i / 7.0;
   reads();
@@ -119,6 +155,7 @@ int main() {
   stay_plain(0);
   rounding();
   recurses(300, 1);
+  odd_spellings();
   double (*pointer)() = doubled;
   std::printf("%a %a\n", pointer(), cells[9]);
 }

@@ -23,6 +23,14 @@
 // RAN-DAG: loop{{ +}}records@{{[^ ]*$}}
 // RAN-DAG: {{ 1 +[0-9.]+ +[-0-9.]+ +}}loop{{ +}}records@{{.*}} (as written)
 
+// Only a pointer on the left of its subscript can become a span, or this would not compile.
+void reversed(const int *keys, int *bins, int n) {
+  [[weft::parallel]]
+  for (int i = 0; i < n; ++i) {
+    [[weft::atomic]] keys[i][bins] += 1;
+  }
+}
+
 // A pointer into the middle of an allocation may have negative subscripts.
 // WHY: additions to 'bins' are gathered privately
 // CHECK: weft_rt::allocation_at(bins)

@@ -30,11 +30,12 @@ void rows(const int *a, long *sums, int count, int n) {
 // WHY: kernel "columns"
 // WHY-NEXT: the loop over 'i' is split among threads
 // RAN-DAG: {{ 3 +[0-9.]+ +[-0-9.]+ +}}loop columns{{( \([^a].*)?$}}
+// No space follows the loop's header.
 void columns(const int *a, long *sums, int count, int n) {
   [[weft::parallel, weft::name("columns")]]
   for (int j = 0; j < count; ++j) {
     long total = 7;
-    for (int i = n - 1; i >= 0; --i) total += long(a[i * count + j]) * (i % 5);
+    for (int i = n - 1; i >= 0; --i)total += long(a[i * count + j]) * (i % 5);
     sums[j] += total;
   }
 }

@@ -35,9 +35,10 @@ static bool isLoaded(const Symbol &Name) {
 }
 
 /// A subscript that the kernel surely uses, or else bounds for all of them.
-/// After \p FirstWrite, an array of indices may have changed.
+/// After \p FirstWrite, an array of indices may have changed. A valid pointer
+/// may be moved on a guess, which only a comparison could tell.
 static std::string subscriptsOf(llvm::ArrayRef<const AccessRecord *> Accesses,
-                                unsigned FirstWrite) {
+                                unsigned FirstWrite, bool IsCompared) {
   std::string Loaded;
   for (const AccessRecord *Each : Accesses) {
     if (Each->Mode == Access::Kind::Escape || !Each->To.IsCertain ||
@@ -54,7 +55,7 @@ static std::string subscriptsOf(llvm::ArrayRef<const AccessRecord *> Accesses,
   }
   if (!Loaded.empty())
     return Loaded;
-  if (llvm::any_of(Accesses, startsAtPointer))
+  if (IsCompared || llvm::any_of(Accesses, startsAtPointer))
     return "";
   constexpr size_t MostSubscripts = 32;
   std::set<std::string> All;
@@ -63,7 +64,19 @@ static std::string subscriptsOf(llvm::ArrayRef<const AccessRecord *> Accesses,
     if (All.contains("") || All.size() > MostSubscripts)
       return "";
   }
-  return fmt::format("weft_rt::hull({})", fmt::join(All, ", "));
+  return fmt::format("weft_rt::hull({}), /*is_guess=*/true",
+                     fmt::join(All, ", "));
+}
+
+static bool isCompared(const KernelFacts &Facts,
+                       const AbstractLocation *Elements) {
+  return llvm::any_of(Facts.Comparisons, [&](const AddressComparison &Each) {
+    return llvm::any_of(
+        llvm::concat<const AbstractLocation *const>(Each.Left, Each.Right),
+        [&](const AbstractLocation *Where) {
+          return Where->isWithin(Elements);
+        });
+  });
 }
 
 void OffsetPointers::add(const KernelInstance &Instance,
@@ -85,8 +98,10 @@ void OffsetPointers::add(const KernelInstance &Instance,
                               !Slot->isInArray() && !Slot->IsReassigned;
     // The elements of a tuple share a path.
     const auto [Entry, IsNew] = Own.try_emplace(extendPath(Path.Text, "*"));
-    Entry->second =
-        IsNew && IsOnePointer ? subscriptsOf(Accesses, FirstWrite) : "";
+    Entry->second = IsNew && IsOnePointer
+                        ? subscriptsOf(Accesses, FirstWrite,
+                                       isCompared(Instance.Facts, Elements))
+                        : "";
   }
   for (const auto &[Path, Subscripts] : Own)
     Found[Key.str()][Path].push_back(Subscripts);

@@ -13,6 +13,11 @@ namespace {
 
 constexpr const char *UnknownUse = "has a use that needs its plain type";
 
+bool isDecltypeAuto(QualType Type) {
+  const AutoType *Deduced = Type->getContainedAutoType();
+  return Deduced && Deduced->isDecltypeAuto();
+}
+
 class Reader {
 public:
   Reader(Unit &U, const FunctionDecl *Definition, const KernelModels &Kernels,
@@ -40,11 +45,12 @@ public:
       if (Declaration && !Variable->hasInit() && HasLabel &&
           canBeJumpedOver(Declaration))
         refuse(Variable, UnknownUse);
-    if (IsOpaque) {
+    if (IsOpaque || isDecltypeAuto(Definition->getDeclaredReturnType())) {
       refuse(resultOf(Definition), UnknownUse);
       for (const VarDecl *Each : llvm::make_first_range(Found.Variables))
-        refuse(Each, "is in a function that hides a pragma, or tests errno or "
-                     "floating-point flags");
+        refuse(Each,
+               "is in a function that hides a pragma, expands a pack, "
+               "has decltype(auto), or tests errno or floating-point flags");
       Found.Stores.clear();
     }
     return std::move(Found);
@@ -78,7 +84,7 @@ private:
     const auto *For = dyn_cast<ForStmt>(Scope);
     return Variable->getStorageClass() == SC_None && !Variable->isConstexpr() &&
            !Written.getAs<ParenTypeLoc>() &&
-           (Deduced ? !Deduced->isDecltypeAuto() && !Deduced->isConstrained()
+           (Deduced ? !Deduced->isConstrained()
                     : !Written.getType().isConstQualified()) &&
            (!Variable->hasInit() || isPlainNumber(Variable->getInit())) &&
            (Declaration->isSingleDecl()
@@ -90,6 +96,7 @@ private:
   }
 
   void addVariable(const VarDecl *Variable, const DeclStmt *Declaration) {
+    IsOpaque |= isDecltypeAuto(Variable->getType());
     if (!Variable->hasLocalStorage() || !isReal(Variable->getType()) ||
         numberOf(Variable).isInvalid())
       return refuse(Variable, UnknownUse);
@@ -249,6 +256,14 @@ private:
                   Parameter->getFunctionScopeIndex()});
   }
 
+  bool sharesText(const Stmt *S) {
+    const auto *Name = dyn_cast<DeclRefExpr>(S);
+    const auto *Call = dyn_cast<CallExpr>(S);
+    if (Name ? !variableOf(Name) : !Call || !Calls.calleeOf(Call))
+      return false;
+    return EditedAt.try_emplace(S->getEndLoc(), S).first->second != S;
+  }
+
   /// Returns whether the host's own code goes on beneath \p S.
   bool visit(const Stmt *S) {
     const SourceRange Range =
@@ -267,6 +282,9 @@ private:
     }
     HasLabel |= isa<LabelStmt, SwitchCase>(S);
     IsOpaque |= isa<StmtExpr>(S);
+    // The elements of a pack share one text, which cannot take each one's
+    // edits.
+    IsOpaque |= sharesText(S);
     // A destructor that throws could undo a `return`.
     if (isa<CXXTryStmt>(S))
       refuse(resultOf(Found.Definition), UnknownUse);
@@ -346,6 +364,7 @@ private:
   llvm::DenseSet<SourceLocation> Escapes;
   std::vector<SourceRange> Skipped;
   bool HasLabel = false;
+  llvm::DenseMap<SourceLocation, const Stmt *> EditedAt;
   bool IsOpaque = false;
 };
 

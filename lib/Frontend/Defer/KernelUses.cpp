@@ -9,7 +9,8 @@ namespace weft::defer {
 static bool isOnDefaultQueue(const Kernel &K) { return !K.IsHost && !K.Queue; }
 
 Fitness fitnessOfTarget(const Kernel &K, const Reducer &R) {
-  if (R.Form == ReducerForm::Scan)
+  // A gathering launch declares the number's name again.
+  if (R.Form == ReducerForm::Scan || K.Plan.GathersAtomics)
     return Fitness::Unfit;
   // After an error path, the host would go further than it does with a wait.
   const LoopTraits &Traits = K.Root->Traits;

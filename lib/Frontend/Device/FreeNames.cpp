@@ -62,10 +62,26 @@ class TypeQueryFinder : public ConstDynamicRecursiveASTVisitor {
 public:
   bool TraverseDecltypeTypeLoc(DecltypeTypeLoc Query, bool) override {
     if (plainNameOf(Query.getUnderlyingExpr())) {
-      Found.push_back(Query);
+      Found.push_back({Query.getSourceRange(), Query.getUnderlyingExpr()});
       return true;
     }
     return traverseOperand(Query.getUnderlyingExpr());
+  }
+
+  bool VisitVarDecl(const VarDecl *Variable) override {
+    const TypeSourceInfo *Written = Variable->getTypeSourceInfo();
+    const auto Deduced =
+        Written ? Written->getTypeLoc().getAs<AutoTypeLoc>() : AutoTypeLoc();
+    if (!Deduced || !Deduced.isDecltypeAuto() || !Variable->hasInit())
+      return true;
+    const Expr *Value = Variable->getInit()->IgnoreImplicit();
+    if (const auto *Copy = dyn_cast<CXXConstructExpr>(Value);
+        Copy && Copy->getConstructor()->isCopyConstructor())
+      Value = Copy->getArg(0)->IgnoreImplicit();
+    if (plainNameOf(Value))
+      Found.push_back({Deduced.getSourceRange(), Value,
+                       /*IsDeduced=*/true});
+    return true;
   }
 
   bool
@@ -83,8 +99,13 @@ public:
     return true;
   }
 
-  /// Each `decltype(name)`.
-  std::vector<DecltypeTypeLoc> Found;
+  /// A `decltype(name)`, or the `decltype(auto)` that a name initialises.
+  struct TypeQuery {
+    SourceRange Text;
+    const Expr *Name;
+    bool IsDeduced = false;
+  };
+  std::vector<TypeQuery> Found;
   /// The names in any other unevaluated operand.
   std::set<std::string> Measured;
 
@@ -105,23 +126,22 @@ rewriteTypeQueries(Unit &U, const Stmt *Body,
   TypeQueryFinder Finder;
   Finder.TraverseStmt(Body);
   std::set<std::string> Captured;
-  for (const DecltypeTypeLoc Query : Finder.Found) {
-    const ValueDecl *D = plainNameOf(Query.getUnderlyingExpr());
+  for (const auto &Query : Finder.Found) {
+    const ValueDecl *D = plainNameOf(Query.Name);
     if (D->isParameterPack() ||
-        (!IsCaptured(D) && D->getType()->isReferenceType()))
+        (!IsCaptured(D) &&
+         (Query.IsDeduced || D->getType()->isReferenceType())))
       continue;
     const bool IsMember = isa<FieldDecl>(D);
-    if (IsMember &&
-        (!IsCaptured(D) || !isImplicitMember(Query.getUnderlyingExpr())))
+    if (IsMember && (!IsCaptured(D) || !isImplicitMember(Query.Name)))
       continue;
     const std::string Outside = IsCaptured(D) ? outputNameOf(U, D) : "";
-    const Span Text = U.span(Query.getSourceRange());
+    const Span Text = U.span(Query.Text);
     if (!Outside.empty())
       Captured.insert(Outside);
     // A macro's own `decltype` usually asks about a local of the macro.
     if (!Text && !Outside.empty())
-      U.requireSpan(Query.getSourceRange(),
-                    "this 'decltype' must be rewritten");
+      U.requireSpan(Query.Text, "this 'decltype' must be rewritten");
     U.rewrite(RewriteKind::DeclaredType, Text, Outside);
   }
   return Captured;

@@ -30,6 +30,9 @@ static const Expr *containerOf(const Stmt *Statement) {
         Op.Right->IgnoreImpCasts()->getType()->isIntegerType()));
   if (!Commutes || Type.isVolatileQualified())
     return nullptr;
+  if (const auto *Builtin = dyn_cast<ArraySubscriptExpr>(strip(Op.Left));
+      Builtin && Builtin->getBase() != Builtin->getLHS())
+    return nullptr;
   const Expr *Container = strip(Element ? Element.Base : Op.Left);
   if (Element && !Container->getType()->isPointerType())
     return Container->getType()->isIncompleteType() ? nullptr : Container;

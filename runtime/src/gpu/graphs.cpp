@@ -8,6 +8,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <csignal>
+#include <exception>
 #include <mutex>
 #include <thread>
 #include <utility>
@@ -107,18 +108,29 @@ class Session final : Launcher {
 public:
   void submit(const LaunchShape &shape, std::span<const std::byte> parameter) {
     const std::scoped_lock lock(mutex_);
-    if (is_stopped_)
+    if (is_stopped_) {
+      batcher_.flush();
       return launch_now(shape, parameter.data());
+    }
     is_in_batch_.store(true, std::memory_order_relaxed);
     batcher_.launch(shape, parameter);
     if (batcher_.deadline() && !std::exchange(has_held_, true) && is_watcher_asleep_)
       held_.notify_one();
   }
 
+  /// The launches that it could not queue are lost, so the next flush fails in its place.
+  void keep_failure() {
+    const std::scoped_lock lock(mutex_);
+    failure_ = std::current_exception();
+    is_in_batch_.store(true, std::memory_order_release);
+  }
+
   void flush() {
     if (!is_in_batch_.load(std::memory_order_acquire) || vendor::is_forked_child())
       return;
     const std::scoped_lock lock(mutex_);
+    if (failure_)
+      std::rethrow_exception(std::exchange(failure_, nullptr));
     if (batcher_.deadline())
       driver::require();
     batcher_.flush();
@@ -169,6 +181,7 @@ private:
   LaunchBatcher batcher_{*this};
   std::atomic<bool> is_in_batch_{false};
   bool is_stopped_ = false;
+  std::exception_ptr failure_;
 
   std::condition_variable held_;
   bool has_watcher_ = false;
@@ -197,6 +210,7 @@ void flush_quietly() noexcept {
     flush();
   } catch (const Error &) {
     vendor::forget_report();
+    session().keep_failure();
   }
 }
 

@@ -9,7 +9,7 @@ namespace weft::detail::graphs {
 void launch(const LaunchShape &shape, std::span<const std::byte> parameter, bool may_hold);
 
 void flush();
-/// For a caller that cannot throw. A device that has failed says so again at the next wait.
+/// For a caller that cannot throw. The next `flush` reports its failure.
 void flush_quietly() noexcept;
 /// Flushes, and holds nothing back from now on.
 void stop() noexcept;

@@ -153,7 +153,7 @@ Address Walker::aim(Address slot, const UsePlan::Edge &edge) {
   const Address value = load_word(slot);
   if (value == 0 || !edge.use || *edge.use >= uses_.size())
     return value;
-  const auto [least, greatest] = uses_.begin()[*edge.use].subscripts;
+  const auto [least, greatest, is_guess] = uses_.begin()[*edge.use].subscripts;
   if (least <= 1 && greatest >= 0)
     return value;
   const std::size_t size = edge.target->layout->bytes;
@@ -167,6 +167,8 @@ Address Walker::aim(Address slot, const UsePlan::Edge &edge) {
     if (target.is_foreign() ? own.is_foreign() : target.extent.kind == Extent::Kind::none)
       continue;
     if (target.extent.bytes.begin == target.at - shift + size)
+      return value;
+    if (!argument_.contains(slot) && is_guess)
       return value;
     if (!argument_.contains(slot))
       fail(site_,

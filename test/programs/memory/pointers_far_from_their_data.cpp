@@ -63,6 +63,25 @@ void mostly_idle(long *cells, int n, long end) {
       cells[i + 1] += 7;
 }
 
+/// These pointers are valid, and their far subscripts are never used.
+void compared(const long *a, const long *b, long *y, long offset, int n) {
+  [[weft::parallel]]
+  for (int i = 0; i < n; ++i) {
+    y[i] += a[i];
+    if (a != b)
+      y[i] += b[offset + i];
+  }
+}
+
+long *coarse;
+long coarse_cell(long k) { return coarse[k]; }
+
+void absent_level(long *y, long offset, int levels, int n) {
+  [[weft::parallel]]
+  for (int i = 0; i < n; ++i)
+    y[i] += levels > 1 ? coarse_cell(offset + i) : 2;
+}
+
 long digest(const std::vector<long> &cells) {
   long total = 0;
   for (const long each : cells)
@@ -93,6 +112,9 @@ void run(int n, int others) {
     global_index[i] = first + (7L * i % n);
   by_index(shifted, global_index.data(), n);
   mostly_idle(cells.data(), n, 4L * n);
+  compared(other.data(), other.data(), cells.data(), first, 40);
+  coarse = other.data();
+  absent_level(cells.data(), first, 1, n);
   std::printf("%d beside %d: %ld %ld\n", n, others, digest(cells), digest(other));
 }
 

@@ -45,6 +45,8 @@ inline constexpr unsigned beyond = 128;
 struct Subscripts {
   Index least = 0;
   Index greatest = 0;
+  /// Conditions may keep the kernel from using any of them.
+  bool is_guess = false;
 };
 
 /// What a kernel does at one place beneath a capture. The path's steps are joined by dots. Each is

@@ -68,8 +68,9 @@ public:
 
   Deferred operator-() const { return with(Arithmetic::negate); }
 
+// Operands go by value, since a reference to a constant needs its capture or definition.
 #define WEFT_DEFERRED_OPERATOR(sign, operation)                                                    \
-  template <class U> Deferred<SumOf<T, U>> operator sign(const U &right) const {                   \
+  template <class U> Deferred<SumOf<T, U>> operator sign(U right) const {                          \
     return Deferred<SumOf<T, U>>(*this).with(Arithmetic::operation, right);                        \
   }                                                                                                \
   template <class U>                                                                               \
@@ -77,9 +78,7 @@ public:
   friend Deferred<SumOf<T, U>> operator sign(U left, const Deferred &right) {                      \
     return Deferred<SumOf<T, U>>(left).with(Arithmetic::operation, right);                         \
   }                                                                                                \
-  template <class U> Deferred &operator sign## = (const U &right) {                                \
-    return *this = *this sign right;                                                               \
-  }
+  template <class U> Deferred &operator sign## = (U right) { return *this = *this sign right; }
 
   WEFT_DEFERRED_OPERATOR(+, add)
   WEFT_DEFERRED_OPERATOR(-, subtract)
@@ -98,9 +97,7 @@ private:
   mutable gpu::PendingNumber pending_;
 };
 
-template <class T> Deferred<typename PlainNumber<T>::Type> deferred(const T &number) {
-  return number;
-}
+template <class T> Deferred<typename PlainNumber<T>::Type> deferred(T number) { return number; }
 
 /// The standard functions of the same names. Each deferred argument has the type of the result.
 namespace deferred_math {
@@ -110,7 +107,7 @@ template <class T> Deferred<T> abs(const Deferred<T> &x) { return x.with(Arithme
 template <class T> Deferred<T> fabs(const Deferred<T> &x) { return x.with(Arithmetic::abs); }
 
 #define WEFT_DEFERRED_FUNCTION(name)                                                               \
-  template <class A, class B> auto name(const A &a, const B &b) {                                  \
+  template <class A, class B> auto name(A a, B b) {                                                \
     using Result = std::conditional_t<std::is_arithmetic_v<A>, B, A>;                              \
     return Result(a).with(Arithmetic::name, b);                                                    \
   }

@@ -86,10 +86,10 @@ template <class T> Bounds value_at([[maybe_unused]] const T &array, Bounds subsc
     return unbounded;
 }
 
-constexpr Subscripts subscripts(Bounds bounds) {
-  return bounds.is_known
-             ? Subscripts{static_cast<Index>(bounds.least), static_cast<Index>(bounds.greatest)}
-             : Subscripts{};
+constexpr Subscripts subscripts(Bounds bounds, bool is_guess = false) {
+  return bounds.is_known ? Subscripts{static_cast<Index>(bounds.least),
+                                      static_cast<Index>(bounds.greatest), is_guess}
+                         : Subscripts{};
 }
 
 /// Covers a raw pointer's elements at these subscripts, or all of any other array.
