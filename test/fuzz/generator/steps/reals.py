@@ -79,6 +79,15 @@ def call(world: World) -> Lines:
 
 def host_code(world: World) -> Lines:
     value, name = expression(world, world.choice((1, 2, 2, 4))), world.name("real")
+    # It makes the whole function wait, so it is rare.
+    if world.use("real-decltype", 0.02):
+        world.reals.append(name)
+        first = f"{name}_first"
+        return [f"auto {first} = {value};", f"decltype(auto) {name} = {first};", f"++{first};"]
+    if world.use("real-gathered", 0.05):
+        world.reals.append(name)
+        loop = "[[weft::parallel]] for (int i = 0; i < 33000; ++i)"
+        return [f"double {name} = 1;", *braced(loop, [f"[[weft::atomic]] {name} += i % 3;"])]
     kind = world.choice((*TYPES, "const double", "auto"))
     declarations = (
         ("real-declared", f"{kind} {name} = {value};"),
