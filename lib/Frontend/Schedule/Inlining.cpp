@@ -72,6 +72,9 @@ public:
   }
 
   bool VisitCompoundStmt(const CompoundStmt *Block) override {
+    // Testing a statement for side effects enters all that it calls.
+    if (!Function || !reachesKernel(Function))
+      return true;
     std::vector<InlinedCall> Calls;
     size_t Neighbours = 0;
     auto EndRun = [&] {
@@ -82,8 +85,7 @@ public:
     for (const Stmt *Each : Block->body()) {
       if (Runs.Members.contains(Each)) {
         ++Neighbours;
-      } else if (std::optional<Fragment> Code =
-                     Function ? expand(Each, Function) : std::nullopt) {
+      } else if (std::optional<Fragment> Code = expand(Each, Function)) {
         Code->Text = renamed(
             Code->Text,
             {{CallNumber, std::to_string(Found.size() + Calls.size())}});
@@ -102,6 +104,21 @@ public:
   std::vector<InlinedCall> Found;
 
 private:
+  /// A recursion finds the first answer.
+  bool reachesKernel(const FunctionDecl *Caller) {
+    if (!Caller || !Caller->hasBody(Caller) || isLibrary(Caller))
+      return false;
+    if (const auto [Known, IsNew] = ReachesKernel.try_emplace(Caller, false);
+        !IsNew)
+      return Known->second;
+    const bool Reaches = anyStmt(Caller->getBody(), [&](const Stmt *S) {
+      const auto *Call = dyn_cast<CallExpr>(S);
+      return Runs.Members.contains(S) ||
+             (Call && reachesKernel(Call->getDirectCallee()));
+    });
+    return ReachesKernel[Caller] = Reaches;
+  }
+
   openmp::LineRange linesOf(const Stmt *S) const {
     return {openmp::placeOf(S->getBeginLoc(), U.Sources),
             U.Sources.getPresumedLineNumber(S->getEndLoc())};
@@ -481,6 +498,7 @@ private:
   NameLookup Names;
   const FunctionDecl *Function = nullptr;
   std::map<const FunctionDecl *, std::optional<Fragment>> Bodies;
+  llvm::DenseMap<const FunctionDecl *, bool> ReachesKernel;
   llvm::DenseMap<const CallExpr *, size_t> Numbers;
 };
 
