@@ -2,7 +2,7 @@
 // RUN: %weftc --backend=hip %s -- %cflags | grep -v "^ *//" | FileCheck %s
 // RUN: %run-cpu > /dev/null
 // RUN: %if simulator %{ %build-lanes32 && %t.exe | diff %t.out - %}
-// RUN: %if nvcc %{ %build-cuda %}
+// RUN: %if nvcc && everything %{ %build-cuda %}
 #include <weft/weft.hpp>
 
 #include <algorithm>
