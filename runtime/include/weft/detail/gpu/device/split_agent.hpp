@@ -215,8 +215,8 @@ private:
   template <std::size_t I, class T> WEFT_GPU_INLINE static T joined(T a, T b) {
     if constexpr (is_sum<I>)
       return T(a + b);
-    else
-      return (is_minimum<I> ? b < a : a < b) || (std::is_floating_point_v<T> && !(a <= a)) ? b : a;
+    else // NOLINTNEXTLINE(misc-redundant-expression): only a NaN differs from itself.
+      return (is_minimum<I> ? b < a : a < b) || a != a ? b : a;
   }
 
   template <std::size_t... I, class... Ts>
