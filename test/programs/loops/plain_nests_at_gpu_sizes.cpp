@@ -17,7 +17,7 @@ template <class T> static std::vector<T> numbers(int count, unsigned seed) {
 template <class T> static void report(const char *name, const std::vector<T> &values) {
   unsigned long hash = 0;
   for (const T value : values)
-    hash = (hash * 31) + (value == value ? (unsigned long)(long)value : 77);
+    hash = (hash * 31) + (std::isnan(value) ? 77 : (unsigned long)(long)value);
   std::printf("%s %lu\n", name, hash);
 }
 

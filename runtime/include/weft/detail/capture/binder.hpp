@@ -152,7 +152,7 @@ public:
   }
   /// The device's value for a declared pointer, which may lie outside its allocation.
   template <class T> T *pointer_on_device(T *const volatile &pointer) const {
-    const Index shift = shift_of(const_cast<T *const *>(&pointer));
+    const Index shift = shift_of(static_cast<const void *>(const_cast<T *const *>(&pointer)));
     return static_cast<T *>(translate(const_cast<const std::remove_cv_t<T> *>(pointer), shift));
   }
   /// Copies a declared object's bytes, with the device's addresses in its pointers.
