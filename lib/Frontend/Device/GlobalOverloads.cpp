@@ -2,6 +2,7 @@
 
 #include "Frontend/Device/GlobalOverloads.h"
 #include "Frontend/AST/Queries.h"
+#include "Frontend/Device/InstanceVisitor.h"
 #include "clang/Basic/Builtins.h"
 
 using namespace clang;
@@ -70,7 +71,7 @@ bool isFoundByArguments(const CallExpr *Call) {
          });
 }
 
-class CallFinder : public ConstDynamicRecursiveASTVisitor {
+class CallFinder : public InstanceVisitor {
 public:
   /// All that one spelling of a name calls, in templates and macros.
   struct Spelling {
@@ -78,28 +79,11 @@ public:
     SourceLocation Stranger;
   };
 
-  explicit CallFinder(Unit &U) : U(U) {
-    ShouldVisitTemplateInstantiations = true;
-  }
+  explicit CallFinder(Unit &U) : U(U) {}
 
   bool TraverseNamespaceDecl(const NamespaceDecl *D) override {
     return (!D->decls_empty() && originOf(*D->decls_begin()) != Origin::User) ||
-           ConstDynamicRecursiveASTVisitor::TraverseNamespaceDecl(D);
-  }
-
-  bool VisitLambdaExpr(const LambdaExpr *Lambda) override {
-    if (const FunctionTemplateDecl *Generic =
-            Lambda->getDependentCallOperator())
-      for (const FunctionDecl *Instance : Generic->specializations())
-        TraverseStmt(Instance->getBody());
-    return true;
-  }
-
-  bool VisitAttributedStmt(const AttributedStmt *S) override {
-    for (const Stmt *Argument : childrenOf(S))
-      if (Argument != S->getSubStmt())
-        TraverseStmt(Argument);
-    return true;
+           InstanceVisitor::TraverseNamespaceDecl(D);
   }
 
   bool VisitCallExpr(const CallExpr *Call) override {

@@ -2,6 +2,7 @@
 
 #include "Frontend/Device/Renaming.h"
 #include "Frontend/AST/Queries.h"
+#include "Frontend/Device/InstanceVisitor.h"
 #include "Frontend/Device/NameClashes.h"
 #include "Frontend/Parse/Directive.h"
 #include "llvm/ADT/StringSet.h"
@@ -11,11 +12,10 @@ using namespace clang;
 namespace weft {
 namespace {
 
-class Renamer : public ConstDynamicRecursiveASTVisitor {
+class Renamer : public InstanceVisitor {
 public:
   Renamer(Unit &U, const ScopedNames &Names) : U(U), Names(Names) {
     Words.insert_range(llvm::make_second_range(Names));
-    ShouldVisitTemplateInstantiations = true;
   }
 
   bool VisitNamedDecl(const NamedDecl *D) override {
@@ -44,19 +44,6 @@ public:
       keepFunctionName(D);
     return true;
   }
-  bool VisitLambdaExpr(const LambdaExpr *Lambda) override {
-    if (const FunctionTemplateDecl *Generic =
-            Lambda->getDependentCallOperator())
-      for (const FunctionDecl *Instance : Generic->specializations())
-        TraverseStmt(Instance->getBody());
-    return true;
-  }
-  bool VisitAttributedStmt(const AttributedStmt *S) override {
-    for (const Stmt *Argument : childrenOf(S))
-      if (Argument != S->getSubStmt())
-        TraverseStmt(Argument);
-    return true;
-  }
 
   bool VisitDeclRefExpr(const DeclRefExpr *E) override {
     return resolve(E->getDecl(), E->getLocation());
@@ -78,14 +65,13 @@ public:
                      NestedNameSpecifier::Kind::Namespace)
       rename(Scope.castAsNamespaceAndPrefix().Namespace,
              Scope.getLocalBeginLoc());
-    return ConstDynamicRecursiveASTVisitor::TraverseNestedNameSpecifierLoc(
-        Scope);
+    return InstanceVisitor::TraverseNestedNameSpecifierLoc(Scope);
   }
   bool TraverseTemplateArgumentLoc(const TemplateArgumentLoc &Given) override {
     if (Given.getArgument().getKind() == TemplateArgument::Template)
       renameTemplate(Given.getArgument().getAsTemplate(),
                      Given.getTemplateNameLoc());
-    return ConstDynamicRecursiveASTVisitor::TraverseTemplateArgumentLoc(Given);
+    return InstanceVisitor::TraverseTemplateArgumentLoc(Given);
   }
 
   bool VisitUsingTypeLoc(UsingTypeLoc Type) override {
