@@ -150,8 +150,8 @@ void Composer::render(Span Part, bool IsWholeFile) {
       // An insertion at either end belongs to the text around the part.
       const bool IsAtEnd = Where.empty() && !IsWholeFile &&
                            (Where.Begin == Part.Begin || Where.End == Part.End);
-      if (Next->IsWriting || Where.Begin < Position || !Part.contains(Where) ||
-          IsAtEnd)
+      if (Next->IsWriting || Next->On == Skipped || Where.Begin < Position ||
+          !Part.contains(Where) || IsAtEnd)
         continue;
       copy({Part.File, Position, Where.Begin});
       const llvm::SaveAndRestore Writing(Next->IsWriting, true);
@@ -185,7 +185,8 @@ void Composer::operand(Span Part) {
   text(inlined(Part));
 }
 
-std::string Composer::inlined(Span Part) {
+std::string Composer::inlined(Span Part, std::optional<Layer> Without) {
+  const llvm::SaveAndRestore Skips(Skipped, Without);
   const llvm::SaveAndRestore OnOneLine(IsOneLine, true);
   const llvm::SaveAndRestore Line(Presumed.Line);
   const llvm::SaveAndRestore Marker(LastMarker, {});

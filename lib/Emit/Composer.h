@@ -22,6 +22,7 @@ enum class Layer {
   Hit,
   Atomic,
   Closure,
+  Element,
   Load,
   Wrap,
   Replace,
@@ -79,7 +80,7 @@ public:
   void source(Span Part);
   void file(FileId File);
   /// The user's text as part of a generated line.
-  std::string inlined(Span Part);
+  std::string inlined(Span Part, std::optional<Layer> Without = std::nullopt);
   /// Writes that, but from its own line number, which `__LINE__` could show.
   void operand(Span Part);
 
@@ -108,6 +109,7 @@ private:
 
   const Program &P;
   std::map<FileId, std::vector<Edit>> Edits;
+  std::optional<Layer> Skipped;
   std::string Output;
   /// The file and line that a compiler would assign to the end of the output.
   LineMark Presumed;

@@ -39,10 +39,9 @@ std::string spell(const Key &Identity) {
 }
 
 const char *proxyOf(const Capture &Each) {
-  return Each.How == Passing::Staged      ? "Element"
-         : Each.How == Passing::Indexed   ? "Indexed"
-         : Each.How == Passing::Pointwise ? "Pointwise"
-                                          : nullptr;
+  return Each.How == Passing::Staged    ? "Element"
+         : Each.How == Passing::Indexed ? "Indexed"
+                                        : nullptr;
 }
 
 void writeEnvironmentAliases(

@@ -27,6 +27,7 @@ public:
     for (const size_t Number : llvm::make_first_range(K.Globals))
       say("reaches {}: in memory, from a called function",
           P.Globals[Number].DisplayName);
+    explainElements();
     explainAccesses();
     explainLoop(Root, "");
     explainWait();
@@ -59,8 +60,6 @@ private:
       Facts.push_back(fmt::format("{} {}",
                                   isOnGpu() ? "staged 16-byte" : "unit-stride",
                                   Modes[static_cast<int>(C.StagedMode)]));
-    else if (C.How == Passing::Pointwise)
-      Facts.emplace_back("in registers along a strip");
     else if (C.How == Passing::Indexed)
       Facts.push_back(fmt::format("read-only loads{}",
                                   !C.Copied.empty() ? " of whole elements"
@@ -69,8 +68,7 @@ private:
                                       : ""));
     else
       Facts.emplace_back(C.How == Passing::InMemory ? "in memory" : "by value");
-    if (C.How != Passing::Staged && C.How != Passing::Pointwise &&
-        (C.IsLinear || C.IsArrayOfNumbers))
+    if (C.How != Passing::Staged && (C.IsLinear || C.IsArrayOfNumbers))
       Facts.push_back("not staged because " + C.NotStagedBecause);
     return fmt::format("{}", fmt::join(Facts, "; "));
   }
@@ -92,9 +90,25 @@ private:
       Needs.push_back("the ranges are equal");
     if (Tests("!("))
       Needs.push_back("OpenMP has several threads");
-    if (K.Plan.Jam || K.Plan.GathersAtomics || Tests("most_trips"))
+    if (K.Plan.Jam || K.Plan.GathersAtomics || !K.Plan.Rows.empty() ||
+        Tests("most_trips"))
       Needs.push_back("the sizes suit it");
     say("runs if {}; otherwise the next form does", fmt::join(Needs, " and "));
+  }
+
+  void explainElements() {
+    std::set<std::string> ReadOnly;
+    std::set<std::string> Held;
+    for (const ReadOnlyLoad &Each :
+         llvm::make_second_range(K.Elements.ReadOnly))
+      ReadOnly.insert(Each.Name);
+    for (const HeldElement &Each : K.Elements.Held)
+      Held.insert(Each.Name);
+    if (!ReadOnly.empty())
+      say("loads {} through the read-only cache", fmt::join(ReadOnly, ", "));
+    if (!Held.empty())
+      say("fetches {} ahead, into {}", fmt::join(Held, ", "),
+          K.Plan.Jam ? "shared memory" : "registers");
   }
 
   void explainAccesses() {

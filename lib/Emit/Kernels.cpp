@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Emit/Kernels.h"
+#include "Emit/ElementEdits.h"
 #include "Emit/LoopWriter.h"
 #include "Emit/ScheduleWriter.h"
 #include "Emit/Uses.h"
@@ -197,6 +198,9 @@ private:
                            slotOf(I));
     Parameters.insert(Parameters.end(), K.Globals.size(),
                       "weft_rt::GlobalSlot");
+    if (!K.Elements.empty())
+      Parameters.emplace_back(
+          "[[maybe_unused]] const weft_rt::ElementAccess &weft_elements");
     if (K.Plan.Jam)
       Parameters.emplace_back("const weft_step_type &weft_step");
 
@@ -213,6 +217,7 @@ private:
       for (size_t I = 0; I < Each.Copied.size(); ++I)
         Out.line("[[maybe_unused]] weft_rt::ElementCopy<{}> {};",
                  proxyAliasOf(Each.Name), copyNameOf(Each, I));
+    writeFetches(Out, K);
     Parts.writeBody(IsTerm);
     Out.Indent -= 2;
     Out.text(" }");
@@ -329,8 +334,6 @@ private:
           Modes[static_cast<int>(Each.StagedMode)],
           Each.StagedShift != 0 ? fmt::format(", {}", Each.StagedShift) : "",
           Named);
-    case Passing::Pointwise:
-      return fmt::format("weft_rt::pointwise({})", Named);
     case Passing::Indexed:
       return fmt::format("weft_rt::indexed({})", Named);
     case Passing::Value:
@@ -362,6 +365,8 @@ private:
           fmt::format("weft_rt::global({}, weft_find_global{}(){})",
                       quoteForCxx(P.Globals[Number].DisplayName), Number,
                       usesArgument(Uses)));
+    if (!K.Elements.empty())
+      Captures.push_back(elementsDescriptorOf(K));
     if (K.Plan.Jam)
       Captures.emplace_back("weft_rt::steps<weft_step_type>(weft_steps)");
 
@@ -402,6 +407,7 @@ void addKernelEdits(Context &C) {
                  KernelWriter(C, K, Number).write();
                });
     addLockStepEdits(C, Each.Plan);
+    addElementEdits(C.Out, Each);
     for (auto [Slot, Array] : llvm::enumerate(Each.Scratch))
       C.Out.wrap(Array.Extents.Values[0], Layer::Guard, slotOf(Slot) + ", ",
                  "");

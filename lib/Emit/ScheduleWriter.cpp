@@ -44,10 +44,16 @@ std::vector<std::string> traitsOf(const Schedule &Plan) {
         std::pair(Plan.InfersTeams, "infers_teams"),
         std::pair(Plan.GathersAtomics, "gathers_atomics"),
         std::pair(Plan.Jam && Plan.Jam->IsLight, "step_is_light"),
-        std::pair(Plan.Jam && Plan.Jam->SharesLoads, "step_shares_loads"),
-        std::pair(Plan.Jam && Plan.Jam->LoadsAcrossRows, "step_crosses_rows")})
+        std::pair(Plan.Jam && Plan.Jam->SharesLoads, "step_shares_loads")})
     if (IsSet)
       Fields.push_back(fmt::format(".{} = true", Name));
+  size_t Tiles = 0;
+  for (const TiledLoop &Each : Plan.Rows)
+    Tiles = std::max(Tiles, Each.Tiles.size());
+  if (Tiles != 0)
+    Fields.push_back(fmt::format(".row_tiles = {}", Tiles));
+  if (Tiles != 0 && Plan.Rows[0].IsKept)
+    Fields.emplace_back(".keeps_rows = true");
   if (!Plan.Jam)
     return Fields;
   for (auto [Bits, Name] : {std::pair(Plan.Jam->Minima, "step_minima"),

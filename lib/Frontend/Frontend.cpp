@@ -146,6 +146,9 @@ private:
     for (const SourceLocation Loc : U.Hidden)
       if (Sink.hasErrors())
         addMacroCall(Loc, U.Sources, Calls);
+    for (const SourceLocation Loc : U.WantedExpansions)
+      if (!All.Schedules.hasBegun())
+        addMacroCall(Loc, U.Sources, Calls);
     All.Schedules.addHiding(Calls);
     return expandMacros(Next, Calls);
   }

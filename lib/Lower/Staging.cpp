@@ -168,15 +168,6 @@ static std::set<Span> copiedMentionsOf(const Capture &C) {
   return Mentions;
 }
 
-/// Each iteration of a nest reads and writes just its own element.
-static bool isUpdatedInPlace(const Kernel &K, const Capture &C) {
-  return K.Root->Axes.size() > 1 && C.IsArrayOfNumbers && !C.IsPack &&
-         !hasMention(C, Mention::Shape::Other) && must(C, isAlwaysStore) &&
-         may(C, isLoad) && !may(C, [](const Access &A) {
-           return needsRealAddress(A) || !A.isAtCounters();
-         });
-}
-
 static void chooseProxy(const Target &For, const Kernel &K, Capture &C) {
   const std::int64_t Shift = allowedShift(K, C);
   C.NotStagedBecause = For.Optimizes ? kernelObstacle(K) : "of -O0";
@@ -188,7 +179,10 @@ static void chooseProxy(const Target &For, const Kernel &K, Capture &C) {
     C.StagedShift = Shift;
     return;
   }
-  if (!For.Optimizes || !For.isGpu() || K.IsHost || K.Root->Traits.Synchronizes)
+  // A tile needs the addresses of its elements.
+  if (!For.Optimizes || !For.isGpu() || K.IsHost ||
+      K.Root->Traits.Synchronizes || !K.Plan.Rows.empty() ||
+      (K.Plan.Jam && !K.Elements.empty()))
     return;
   if (isOnlyLoadedAsNumbers(C)) {
     C.How = Passing::Indexed;
@@ -199,9 +193,18 @@ static void chooseProxy(const Target &For, const Kernel &K, Capture &C) {
     C.Copied = copiedMentionsOf(C);
     if (!C.Copied.empty())
       C.How = Passing::Indexed;
-    else if (isUpdatedInPlace(K, C))
-      C.How = Passing::Pointwise;
   }
+}
+
+/// A proxy loads its elements itself.
+static void dropLoadsOf(const Capture &C, KernelElements &Elements) {
+  std::set<Location> Anchors;
+  for (const Binding &Bound : C.Bindings)
+    for (const Access *A : Bound.ToElements)
+      Anchors.insert(A->Anchor);
+  std::erase_if(Elements.ReadOnly, [&](const auto &Each) {
+    return Anchors.contains(Each.second.Anchor);
+  });
 }
 
 void stageArrays(Program &P, DiagnosticSink &) {
@@ -212,6 +215,9 @@ void stageArrays(Program &P, DiagnosticSink &) {
         chooseProxy(P.For, K, C);
       else
         C.How = Passing::Unused;
+    for (const Capture &C : Captures)
+      if (C.hasProxy())
+        dropLoadsOf(C, K.Elements);
     // The holder now only computes addresses. Were the elements bound through
     // it too, the launch would find them under two names.
     for (const Capture &C : Captures)

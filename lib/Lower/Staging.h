@@ -4,7 +4,6 @@
 // elements in its own way. The launch checks that no other name reaches them.
 //
 //   Staged     a[i] = a[i] * b[i];       16 bytes a load or store, on a GPU
-//   Pointwise  u(i, j) += f(i, j);       u stays in registers along a strip
 //   Indexed    x[column[k]]              through the read-only cache
 //
 //===----------------------------------------------------------------------===//

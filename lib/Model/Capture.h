@@ -58,7 +58,7 @@ struct Binding {
   std::uint64_t ElementBytes = 0;
 };
 
-enum class Passing { Value, InMemory, Unused, Staged, Indexed, Pointwise };
+enum class Passing { Value, InMemory, Unused, Staged, Indexed };
 
 struct Capture {
   /// Its name in the moved code.
@@ -85,7 +85,7 @@ struct Capture {
 
   /// An array of rank 1, with plain elements.
   Must IsLinear;
-  /// An Array, container or pointer, whose elements are numbers.
+  /// An Array whose elements are numbers.
   Must IsArrayOfNumbers;
   /// The same, of plain classes that fit in a few registers.
   Must IsArrayOfRecords;

@@ -262,6 +262,7 @@ struct Kernel {
   May IsTooLargeToInline;
   Key Identity;
   Environment Captured;
+  KernelElements Elements;
   /// By position in Program::Globals.
   std::map<size_t, UseMap> Globals;
   std::vector<ScratchArray> Scratch;

@@ -73,8 +73,8 @@ static void printTable(const AccessTable &Table, llvm::raw_ostream &Stream) {
 }
 
 void print(const Program &P, llvm::raw_ostream &Stream) {
-  static constexpr const char *Ways[] = {"value",  "in-memory", "unused",
-                                         "staged", "indexed",   "pointwise"};
+  static constexpr const char *Ways[] = {"value", "in-memory", "unused",
+                                         "staged", "indexed"};
   for (const Kernel &K : P.Kernels) {
     Stream << "kernel " << quoteForCxx(K.Name) << '\n';
     for (const Capture &C : K.Captured.Captures) {

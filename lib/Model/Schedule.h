@@ -9,7 +9,8 @@
 #ifndef WEFT_MODEL_SCHEDULE_H
 #define WEFT_MODEL_SCHEDULE_H
 
-#include "Support/Span.h"
+#include "Model/Elements.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -26,8 +27,6 @@ struct LockStep {
   bool IsLight = false;
   /// Neighbouring iterations load the same element in a step.
   bool SharesLoads = false;
-  /// In a tile, they load from rows of their own.
-  bool LoadsAcrossRows = false;
   /// The call that makes the loop's axis.
   std::string Axis;
   std::string Counter;
@@ -44,6 +43,44 @@ struct LockStep {
   std::vector<Span> Unrolled = {};
 
   bool operator==(const LockStep &) const = default;
+};
+
+/// A part of each thread's row of one array, in shared memory.
+struct RowTile {
+  /// Of the element that a step stores, if it stores one.
+  AddressSlice Address;
+  /// How many steps each mention's element is ahead of that one.
+  std::map<Span, std::int64_t> Mentions = {};
+  std::int64_t Least = 0;
+  std::int64_t Greatest = 0;
+  /// Otherwise the loop reads only what it has stored, and what precedes that.
+  bool IsLoaded = false;
+  bool IsStored = false;
+
+  bool operator==(const RowTile &) const = default;
+};
+
+/// A serial loop that runs in chunks, on tiles.
+struct TiledLoop {
+  std::vector<RowTile> Tiles;
+  std::string Counter;
+  /// The name of its comparison.
+  std::string Test;
+  bool Descends = false;
+  /// The tiles hold whole rows, which last through the loop around this one.
+  bool IsKept = false;
+
+  /// That loop, or else this one. Until the kernel is built, all spans count
+  /// from its start.
+  Span Whole;
+  Span Loop;
+  Span Start;
+  Span Bound;
+  Span Increment;
+  Span Body;
+
+  bool operator==(const TiledLoop &) const = default;
+  void moveSpans(llvm::function_ref<Span(Span)> Move);
 };
 
 struct Schedule {
@@ -71,6 +108,7 @@ struct Schedule {
   /// Its reducers of containers stand for atomic statements.
   bool GathersAtomics = false;
   std::optional<LockStep> Jam;
+  std::vector<TiledLoop> Rows;
 
   bool operator==(const Schedule &) const = default;
 };

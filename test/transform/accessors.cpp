@@ -55,8 +55,8 @@ void indexed(Field<int> out, Field<int> in, int n) {
 }
 
 // CHECK-LABEL: void pointwise(
-// CHECK: weft_array_grid_cells.of(cell(grid, i, j)) += i * j;
-// CHECK: pointwise("grid.cells", grid.cells)
+// CHECK: weft_elements.fetch(0, cell(grid, i, j));
+// CHECK: weft_elements.held(0, cell(grid, i, j)) += i * j;
 void pointwise(const Grid &grid, int n) {
   [[weft::parallel, weft::collapse(2)]]
   for (int i = 0; i < n; ++i)

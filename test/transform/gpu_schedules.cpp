@@ -7,7 +7,10 @@
 
 // WHY: kernel "distances
 // WHY: tiles of iterations go through the loop over 'k' together
-// CHECK: .step_crosses_rows = true
+// WHY: fetches a, b ahead, into shared memory
+// CHECK: weft_elements.fetch(1, b[(j * depth) + k]);
+// CHECK: std::abs(weft_elements.held(0, a[(i * depth) + k]) - weft_elements.held(1, b[(j * depth) + k]))
+// CHECK: Held{.shared_along = 0b10, .along_steps = true}, weft_rt::Held{.shared_along = 0b1, .along_steps = true}
 
 // WHY: kernel "extremes
 // WHY-NEXT: the loop over 'i' is split among threads

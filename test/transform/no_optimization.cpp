@@ -2,7 +2,7 @@
 // RUN: %weftc --backend=cuda %s -o %t.cu -- %cflags -O0 && grep -v "^ *//" %t.cu | FileCheck %s
 // RUN: %weftc --backend=cuda -O0 %s -o %t.cu -- %cflags
 // RUN: grep -v "^ *//" %t.cu | FileCheck %s --check-prefix=PLAIN \
-// RUN:   --implicit-check-not='{{staged<|indexed\(|pointwise\(|\.of\(|upwards\(|RegisterRows|start_only|adjacent = true|simd = true}}'
+// RUN:   --implicit-check-not='{{staged<|indexed\(|weft_elements|\.of\(|upwards\(|RegisterRows|start_only|adjacent = true|simd = true}}'
 // RUN: %weftc --backend=openmp -O0 --explain %s -- %cflags | FileCheck %s --check-prefix=WHY \
 // RUN:   --implicit-check-not='{{SIMD: yes|unit-stride|upwards|adjacent|across}}'
 // RUN: %weftc --backend=openmp -O0 %s -o %t.cpp -- %cflags
@@ -44,7 +44,7 @@ int main() {
   for (int j = 0; j < n; ++j)
     for (int i = 0; i < n; ++i) m(i, j) = field.at(j);
 
-  // CHECK: pointwise("m", m)
+  // CHECK: weft_elements.held(0, m(i, j)) *= i;
   [[weft::parallel, weft::collapse(2)]]
   for (int i = 0; i < n; ++i)
     for (int j = 0; j < n; ++j) m(i, j) *= i;

@@ -333,4 +333,19 @@ bool mentions(const Stmt *E, const ValueDecl *D) {
   return Found;
 }
 
+bool encloses(const Stmt *S, SourceLocation Loc, const SourceManager &Sources) {
+  const CharSourceRange Text = Sources.getExpansionRange(S->getSourceRange());
+  return Loc.isValid() && Sources.isPointWithin(Sources.getExpansionLoc(Loc),
+                                                Text.getBegin(), Text.getEnd());
+}
+
+bool usesLineNumber(const Stmt *S, const SourceManager &Sources) {
+  return anyStmt(S, [&](const Stmt *Part) {
+    return isa<SourceLocExpr, CXXDefaultArgExpr>(Part) ||
+           (isa<IntegerLiteral>(Part) &&
+            Sources.isWrittenInScratchSpace(
+                Sources.getSpellingLoc(Part->getBeginLoc())));
+  });
+}
+
 } // namespace weft

@@ -154,6 +154,11 @@ llvm::SmallVector<const clang::Stmt *> childrenOf(const clang::Stmt *S);
 /// True if \p E names \p D.
 bool mentions(const clang::Stmt *E, const clang::ValueDecl *D);
 
+bool encloses(const clang::Stmt *S, clang::SourceLocation Loc,
+              const clang::SourceManager &Sources);
+/// True if \p S would mean something else on another line.
+bool usesLineNumber(const clang::Stmt *S, const clang::SourceManager &Sources);
+
 /// Finds how an expression is used.
 class Parents {
 public:

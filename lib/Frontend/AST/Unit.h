@@ -40,6 +40,8 @@ public:
   std::vector<Diagnostic> ContextNotes;
   /// The ends of text that was needed, but is a part of a macro's expansion.
   std::vector<clang::SourceLocation> Hidden;
+  /// The same for text that only a fast path needs.
+  std::vector<clang::SourceLocation> WantedExpansions;
   /// Where `__COUNTER__` is expanded.
   llvm::ArrayRef<clang::SourceLocation> CounterUses;
   /// The cache of errorPathsOf(): starts of paths, each with whether it throws,

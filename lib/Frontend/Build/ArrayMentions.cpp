@@ -128,6 +128,42 @@ Span MentionClassifier::plainSpan(const Expr *E) const {
                                                                   : Span();
 }
 
+Span MentionClassifier::spanOfElement(const Expr *Element) const {
+  // The range's own element is not in the body, and a pack's elements share a
+  // text.
+  for (const Stmt *Around = Element; Around; Around = Tree.of(Around))
+    if (isa<Expr>(Around) && U.Packs.isElement(cast<Expr>(Around)))
+      return {};
+  const auto *Call = dyn_cast<CallExpr>(Element);
+  const bool IsWrittenOut =
+      Tree.of(Element) && !Element->isXValue() && !operationOf(Element) &&
+      !(Call && isa_and_nonnull<CXXConversionDecl>(Call->getDirectCallee()));
+  return IsWrittenOut ? plainSpan(Element) : Span();
+}
+
+static bool isPlainNumber(const Expr *Element, const ASTContext &AST) {
+  const QualType Type = Element->getType().getCanonicalType();
+  return Element->isLValue() && isa<BuiltinType>(Type) &&
+         Type->isArithmeticType() && !Type.isVolatileQualified() &&
+         !Type->isFloat16Type() && AST.getTypeSize(Type) <= 64;
+}
+
+bool MentionClassifier::isLoadedNumber(const Expr *Element) const {
+  return isPlainNumber(Element, U.AST) &&
+         classifyElement(Element).IsLoadedAtOnce;
+}
+
+bool MentionClassifier::isUsedAsNumber(const Expr *Element) const {
+  const auto *User = dyn_cast_or_null<Expr>(Tree.user(Element));
+  const Operation Op = operationOf(User);
+  return isLoadedNumber(Element) ||
+         (isPlainNumber(Element, U.AST) &&
+          classifyElement(Element).What == Mention::Shape::Element &&
+          isa_and_nonnull<BinaryOperator, UnaryOperator>(User) &&
+          Op.modifies() && strip(Op.Left) == Element &&
+          (Tree.isDiscarded(User) || isLoad(Tree.user(User))));
+}
+
 /// A device compiler overlaps the loads of several iterations only in
 /// straight-line code.
 static bool mayBranch(const Stmt *Body) {

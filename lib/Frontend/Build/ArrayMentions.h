@@ -32,6 +32,12 @@ public:
   const Parents &tree() const { return Tree; }
   /// None if \p E is in a macro.
   Span plainSpan(const clang::Expr *E) const;
+  /// None unless a call around that text can stand for just this element.
+  Span spanOfElement(const clang::Expr *Element) const;
+  /// True if \p Element is an lvalue whose value would do in its place.
+  bool isLoadedNumber(const clang::Expr *Element) const;
+  /// True if it is that, or is assigned, and its address goes no further.
+  bool isUsedAsNumber(const clang::Expr *Element) const;
 
 private:
   Mention classify(const clang::Expr *Name) const;

@@ -2,6 +2,7 @@
 
 #include "Frontend/Build/KernelBuilder.h"
 #include "Frontend/Analysis/PointsTo.h"
+#include "Frontend/Build/ElementFinder.h"
 #include "Frontend/Build/MemberCaptures.h"
 #include "Frontend/Build/NodeEffects.h"
 #include "Frontend/Build/OffsetPointers.h"
@@ -254,6 +255,11 @@ private:
     if (typesToChange())
       describeOffsetPointers(Instance, Globals);
     Shared.Observe(Model, Instance, Shared.Trees);
+    // A fallback's arrays mostly overlap, and a tile has its own elements.
+    if (U.Model.For.isGpu() && U.Model.For.Optimizes && !Model.IsHost &&
+        Model.IsDeviceLegal && Model.Plan.Is != Schedule::Role::Fallback &&
+        !Model.Plan.Jam && Model.Plan.Rows.empty())
+      findElements(U, Instance, Model);
   }
 
   /// Null unless the runtime must find the pointers in what the kernel uses.

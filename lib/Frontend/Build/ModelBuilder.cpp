@@ -34,8 +34,8 @@ void checkModifiers(Unit &U, const AttributedStmt *S) {
   if (loopKindOf(S))
     return;
   for (const Attr *A : S->getAttrs())
-    if (const StringRef Name = weftAttributeName(A);
-        !llvm::is_contained({"", "atomic", "serial", "weft_jam"}, Name))
+    if (const StringRef Name = weftAttributeName(A); !llvm::is_contained(
+            {"", "atomic", "serial", "weft_jam", "weft_tile"}, Name))
       return U.report(Diag::ModifierAlone, A->getLocation(), {Name.str()});
 }
 

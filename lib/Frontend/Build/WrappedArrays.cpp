@@ -19,13 +19,6 @@ static bool isFoundByName(const CXXRecordDecl *Class, const FieldDecl *Field) {
                        Field);
 }
 
-/// True if a call around the text of \p Element can stand in its place.
-static bool isWrittenOut(const Expr *Element, const Parents &Tree) {
-  const auto *Call = dyn_cast<CallExpr>(Element);
-  return Tree.of(Element) && !Element->isXValue() && !operationOf(Element) &&
-         !(Call && isa_and_nonnull<CXXConversionDecl>(Call->getDirectCallee()));
-}
-
 std::optional<WrappedArrays::Route>
 WrappedArrays::routeTo(const AbstractLocation *Where) const {
   if (const Capture *Holder = Captured.lookup(Where)) {
@@ -121,15 +114,8 @@ void WrappedArrays::add(const KernelInstance &Instance, AbstractLocation *Array,
       Found.IsValid = false;
   std::set<Span> Spans;
   for (const Expr *Element : Elements) {
-    // The range's own element is not in the body, and a pack's elements share a
-    // text.
-    bool IsRepeated = false;
-    for (const Stmt *Around = Element; Around;
-         Around = Instance.Mentions.tree().of(Around))
-      IsRepeated |= isa<Expr>(Around) && U.Packs.isElement(cast<Expr>(Around));
-    const Span Text = Instance.Mentions.plainSpan(Element);
-    Found.IsValid &= Text && !IsRepeated && Spans.insert(Text).second &&
-                     isWrittenOut(Element, Instance.Mentions.tree()) &&
+    const Span Text = Instance.Mentions.spanOfElement(Element);
+    Found.IsValid &= Text && Spans.insert(Text).second &&
                      ASTContext::hasSameUnqualifiedType(
                          Element->getType(), elementTypeOf(Array->Type));
   }

@@ -62,6 +62,7 @@ inline constexpr AttributeInfo AttributeTable[] = {
     {"weft::weft_schedule", Subject::Loop, 1, AnyNumber, "no such attribute"},
     {"weft::weft_call", Subject::Loop, 1, 1, "no such attribute"},
     {"weft::weft_jam", Subject::Loop, 0, 0, "no such attribute"},
+    {"weft::weft_tile", Subject::Loop, 0, 0, "no such attribute"},
 };
 
 /// Looks up a name without its `weft::`.

@@ -88,6 +88,18 @@ public:
     return Sum;
   }
 
+  bool excludeWrapping(ArrayRef<const Symbol *> Wrapping) {
+    for (const Symbol *Name : Wrapping) {
+      const Text Value = boundsOf(Name->Unwrapped);
+      if (!Value)
+        return false;
+      require(fmt::format("weft_rt::lies_within({}, {:.1f}, {:.1f})", *Value,
+                          static_cast<double>(Name->Range.Min),
+                          static_cast<double>(Name->Range.Max)));
+    }
+    return true;
+  }
+
 private:
   bool separate(const Separation &Gap, const Symbol &Counter) {
     const Text Stride = boundsOf(Gap.Stride);
@@ -105,18 +117,6 @@ private:
   void require(const std::string &Condition) {
     if (!llvm::is_contained(Plan.Launch.Conditions, Condition))
       Plan.Launch.Conditions.push_back(Condition);
-  }
-
-  bool excludeWrapping(ArrayRef<const Symbol *> Wrapping) {
-    for (const Symbol *Name : Wrapping) {
-      const Text Value = boundsOf(Name->Unwrapped);
-      if (!Value)
-        return false;
-      require(fmt::format("weft_rt::lies_within({}, {:.1f}, {:.1f})", *Value,
-                          static_cast<double>(Name->Range.Min),
-                          static_cast<double>(Name->Range.Max)));
-    }
-    return true;
   }
 
   Text boundsOf(const Symbol &Name) {
@@ -320,6 +320,14 @@ Obstacle requireFusable(const Nest &In, Draft &Plan, const Accesses &Earlier,
   if (Why.empty())
     Plan = std::move(Trial);
   return Why;
+}
+
+bool requireNoWrapping(const Nest &In, Draft &Plan,
+                       std::vector<const Symbol *> Wrapping) {
+  std::erase_if(Wrapping, [](const Symbol *Name) {
+    return Name->Range.Max - Name->Range.Min >= UINT64_MAX;
+  });
+  return ConditionWriter(In, Plan).excludeWrapping(Wrapping);
 }
 
 std::optional<std::string> tripsOf(const Nest &In, Draft &Plan,

@@ -31,6 +31,11 @@ Obstacle requireUnaliased(const Nest &In, Draft &Plan, const Accesses &Own,
 Obstacle requireFusable(const Nest &In, Draft &Plan, const Accesses &Earlier,
                         const Accesses &Later);
 
+/// Makes \p Plan hold only if these add up as addresses do. Returns false if
+/// the launch cannot tell.
+bool requireNoWrapping(const Nest &In, Draft &Plan,
+                       std::vector<const Symbol *> Wrapping);
+
 /// An expression for the most iterations of \p Loop, if the launch can tell.
 std::optional<std::string> tripsOf(const Nest &In, Draft &Plan,
                                    const InnerLoop &Loop);

@@ -1,6 +1,7 @@
 //===- Jam.cpp - Iterations that go through a serial loop together --------===//
 
 #include "Frontend/Schedule/Jam.h"
+#include "Frontend/Schedule/Operands.h"
 #include "Frontend/Schedule/Promotion.h"
 #include "Frontend/Schedule/Reducers.h"
 #include "Frontend/Schedule/Strides.h"
@@ -67,8 +68,8 @@ private:
   }
 
   /// Adjacent iterations must load adjacent elements, or the same. A tile also
-  /// needs loads that its rows share, and loads that its columns share. On a
-  /// GPU its columns may instead each run along a row, as in `b[j][k]`.
+  /// needs loads that its rows share, and loads that its columns share. In
+  /// shared memory, those may lie in any way.
   bool suitsAccesses() {
     const auto [Across, Down] = fastestAxes(In, Plan);
     if (Result.How == Form::SplitRows)
@@ -78,6 +79,13 @@ private:
                return strideOf(*Each, *Across) == Stride::Unit &&
                       slides(*Each, *Down);
              });
+    if (Result.How == Form::Tile && In.U.Model.For.isGpu()) {
+      unsigned SharedAlong = 0;
+      for (const HeldElement &Each : findOperands(In, Plan, Loop))
+        SharedAlong |= Each.SharedAlong;
+      if (std::popcount(SharedAlong) == 2)
+        return Result.IsLight;
+    }
     bool RunsAcross = false;
     bool RowsShare = false;
     bool ColumnsShare = false;
@@ -85,12 +93,6 @@ private:
       const Stride Sideways = strideOf(*Each, *Across);
       if (strideOf(*Each, Loop.counter()) == Stride::None)
         continue;
-      if (Sideways == Stride::Other && Result.How == Form::Tile && Down &&
-          In.U.Model.For.isGpu() && strideOf(*Each, *Down) == Stride::None &&
-          strideOf(*Each, Loop.counter()) == Stride::Unit) {
-        RowsShare = Result.LoadsAcrossRows = true;
-        continue;
-      }
       if (Sideways > Stride::Unit)
         return false;
       RunsAcross |= Sideways == Stride::Unit;
@@ -155,15 +157,10 @@ private:
     });
   }
 
-  /// Iterations end out of order, and each thread keeps many at once.
   bool suitsReducers() const {
-    return !In.Root.IsDynamic && !In.Model.IsTooLargeToInline &&
+    return In.mayInterleave() &&
            !(splits() && In.Root.Reproducible.isValid()) &&
-           (Result.How != Form::Window || In.Root.Reducers.empty()) &&
-           llvm::all_of(In.Root.Reducers, [](const ReducerSyntax &Each) {
-             return !Each.hasLocation() &&
-                    Each.Objects[0]->getType()->isArithmeticType();
-           });
+           (Result.How != Form::Window || In.Root.Reducers.empty());
   }
 
   bool describeAxis() {
@@ -172,21 +169,8 @@ private:
       Result.Axis = "weft_rt::axis<weft_rt::Compare::less>(0, 1)";
       return true;
     }
-    std::vector<std::string> Parts;
-    for (const Expr *Part : Header.header()) {
-      const auto Text = In.hostText(Part, /*MustBeHarmless=*/true);
-      if (!Text)
-        return false;
-      Parts.push_back(Plan.operand(*Text));
-    }
-    if (Header.Subtracts && !Header.Step)
-      Parts.emplace_back("1");
-    Parts[0] =
-        fmt::format("static_cast<{}>({})", In.typeOf(Header.Counter), Parts[0]);
-    Result.Axis = fmt::format("weft_rt::axis{}<weft_rt::Compare::{}>({})",
-                              Header.Subtracts ? "_down" : "",
-                              nameOf(Header.Test), llvm::join(Parts, ", "));
-    return true;
+    Result.Axis = Plan.axisOnHost(In, Loop).value_or("");
+    return !Result.Axis.empty();
   }
 
   bool onlyComputes(const Promotion &Kept) const {

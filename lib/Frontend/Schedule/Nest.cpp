@@ -15,7 +15,7 @@ bool isLoop(const Stmt *S) {
 Nest::Nest(Unit &U, const Kernel &Model, const KernelInstance &Instance,
            const TreeBuilder &Trees)
     : U(U), Model(Model), Root(Instance.Root.Syntax), Facts(Instance.Facts),
-      Table(Model.Tables.back()),
+      Table(Model.Tables.back()), Mentions(Instance.Mentions),
       Codes{{&Facts.Frames.front(), Parents(Root.Statement)}},
       Tree(Codes.front().Tree), Source(U.AST), Trees(Trees) {
   findLoops(Codes.front(), Root.Body, nullptr, /*IsPinned=*/false);
@@ -216,12 +216,6 @@ bool Nest::callsLongLoop() const {
   });
 }
 
-bool encloses(const Stmt *S, SourceLocation Loc, const SourceManager &Sources) {
-  const CharSourceRange Text = Sources.getExpansionRange(S->getSourceRange());
-  return Loc.isValid() && Sources.isPointWithin(Sources.getExpansionLoc(Loc),
-                                                Text.getBegin(), Text.getEnd());
-}
-
 bool Nest::precedes(const Stmt *A, const Stmt *B) const {
   return U.Sources.isBeforeInTranslationUnit(A->getEndLoc(), B->getBeginLoc());
 }
@@ -241,13 +235,12 @@ bool Nest::namesOwnVariable(const Stmt *S) const {
   });
 }
 
-bool usesLineNumber(const Stmt *S, const SourceManager &Sources) {
-  return anyStmt(S, [&](const Stmt *Part) {
-    return isa<SourceLocExpr, CXXDefaultArgExpr>(Part) ||
-           (isa<IntegerLiteral>(Part) &&
-            Sources.isWrittenInScratchSpace(
-                Sources.getSpellingLoc(Part->getBeginLoc())));
-  });
+bool Nest::mayInterleave() const {
+  return !Root.IsDynamic && !Model.IsTooLargeToInline &&
+         llvm::all_of(Root.Reducers, [](const ReducerSyntax &Each) {
+           return !Each.hasLocation() &&
+                  Each.Objects[0]->getType()->isArithmeticType();
+         });
 }
 
 bool Nest::canCopy(const Stmt *Code, StringRef Text) const {

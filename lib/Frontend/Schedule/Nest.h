@@ -15,10 +15,6 @@ inline constexpr std::uint64_t ShortestLoop = 16;
 bool isLoop(const clang::Stmt *S);
 /// Without aliases or qualifiers.
 std::string plainNameOf(clang::QualType Type, const clang::ASTContext &AST);
-bool encloses(const clang::Stmt *S, clang::SourceLocation Loc,
-              const clang::SourceManager &Sources);
-/// True if \p S would mean something else on another line.
-bool usesLineNumber(const clang::Stmt *S, const clang::SourceManager &Sources);
 /// True if \p S would mean something else in another function.
 bool asksForFunctionName(const clang::Stmt *S);
 
@@ -73,9 +69,11 @@ public:
   const InnerLoop &describeShort(const clang::Stmt *Loop) const;
   /// True if a long loop that is not one of Loops runs outside all of those.
   bool callsLongLoop() const;
+  /// True if a thread may keep several iterations, and end them in any order.
+  bool mayInterleave() const;
 
   bool encloses(const clang::Stmt *S, clang::SourceLocation Loc) const {
-    return schedule::encloses(S, Loc, U.Sources);
+    return weft::encloses(S, Loc, U.Sources);
   }
   bool precedes(const clang::Stmt *A, const clang::Stmt *B) const;
   Line lineOf(const clang::Stmt *S) const;
@@ -101,6 +99,7 @@ public:
   const Directive &Root;
   const KernelFacts &Facts;
   const AccessTable &Table;
+  const MentionClassifier &Mentions;
   /// The first is the kernel's own.
   std::deque<Code> Codes;
   const Parents &Tree;

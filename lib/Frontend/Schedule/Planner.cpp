@@ -7,6 +7,7 @@
 #include "Frontend/Schedule/Gather.h"
 #include "Frontend/Schedule/Jam.h"
 #include "Frontend/Schedule/LocalNames.h"
+#include "Frontend/Schedule/RowTiles.h"
 #include "Frontend/Schedule/Spread.h"
 #include "Frontend/Schedule/Transpose.h"
 
@@ -67,6 +68,8 @@ static std::vector<Draft> planForGpu(const Nest &In, Reasons &Serial) {
   if (std::optional<Draft> Tiled =
           Best ? jam(In, Flat, LockStep::Form::Tile) : std::nullopt)
     Found.push_back(std::move(*Tiled));
+  if (std::optional<Draft> Kept = keepRows(In, Flat))
+    Found.push_back(std::move(*Kept));
   if (std::optional<Draft> ForFewRows =
           Best ? jam(In, Flat, LockStep::Form::SplitRows) : std::nullopt) {
     for (auto &[At, Remark] : ForFewRows->Remarks)
@@ -80,6 +83,8 @@ static std::vector<Draft> planForGpu(const Nest &In, Reasons &Serial) {
     Best = jam(In, Flat, LockStep::Form::Split);
   if (!Best)
     Best = jamWindow(In, Flat);
+  if (!Best)
+    Best = tileRows(In, Flat);
   if (!Best)
     Best = gatherAtomics(In, Flat);
   if (!Best)

@@ -45,7 +45,8 @@ private:
                         }) &&
            !namesOwnVariable(Element) &&
            !usesLineNumber(Element, In.U.Sources) &&
-           !hasSideEffects(In.U, Element) && runsInEveryIteration(Element);
+           !hasSideEffects(In.U, Element) &&
+           Plan.runsInEveryIteration(In, Element, Loop);
   }
 
   bool namesOwnVariable(const Expr *Element) const {
@@ -60,19 +61,13 @@ private:
     });
   }
 
-  bool runsInEveryIteration(const Stmt *S) const {
-    for (; S && S != Loop.Statement; S = In.Tree.of(S))
-      if (!Plan.isCollapsed(S) &&
-          (conditionOf(S) || !isa<Expr, CompoundStmt>(S) || isa<LambdaExpr>(S)))
-        return false;
-    return S;
-  }
-
   /// Its address goes nowhere.
   bool isLoadOrStore(const Expr *Mention) const {
     const Stmt *User = In.Tree.user(Mention);
     if (const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(User))
       return Cast->getCastKind() == CK_LValueToRValue;
+    if (In.Mentions.isLoadedNumber(Mention))
+      return true;
     const Operation Op = operationOf(User);
     return Op.modifies() && strip(Op.Left) == Mention &&
            In.Tree.isDiscarded(cast<Expr>(User));
@@ -103,7 +98,8 @@ private:
     for (const Access *Each : Made)
       (Named.contains(In.recordOf(*Each).To.Element) && !Each->IsAtomic &&
                Each->Mode != Access::Kind::Escape && Each->Path == Store.Path &&
-               Each->Subscripts == Store.Subscripts && Each->IsCertain
+               Each->Subscripts == Store.Subscripts &&
+               (Each->IsCertain || Each->reads())
            ? Own
            : Others)
           .push_back(Each);

@@ -2,6 +2,7 @@
 
 #include "Frontend/Schedule/Scheduler.h"
 #include "Frontend/OpenMP/Constructs.h"
+#include "Frontend/Schedule/Attachment.h"
 #include <fmt/ranges.h>
 
 using namespace clang;
@@ -13,31 +14,6 @@ void Scheduler::startAttempt() {
   Partitions.clear();
   if (Now <= Stage::Prepared)
     Sites.clear();
-}
-
-void Scheduler::attach(Unit &U, Kernel &Model, const Directive &Syntax,
-                       size_t Number) const {
-  Model.Plan = Schedules[Number];
-  for (const Expr *Operand : llvm::drop_begin(
-           findAttribute(Syntax.Statement, "weft_schedule")->args()))
-    Model.Plan.Operands.push_back(
-        U.requireSpan(Operand->getSourceRange(), "a size must be copied"));
-  std::optional<LockStep> &Jam = Model.Plan.Jam;
-  forEachStmt(Syntax.Body, [&](const Stmt *S) {
-    if (!Jam || !findAttribute(S, "weft_jam"))
-      return true;
-    const auto *For = cast<ForStmt>(cast<AttributedStmt>(S)->getSubStmt());
-    Jam->Header = U.requireSpan({For->getForLoc(), For->getRParenLoc()},
-                                "the loop's header must be rewritten");
-    Jam->Body = U.statementSpan(For);
-    Jam->Body.Begin = Jam->Header.End;
-    forEachStmt(For, [&](const Stmt *Part) {
-      if (Jam->How == LockStep::Form::Window && isLoop(Part))
-        Jam->Unrolled.push_back(U.statementSpan(Part));
-      return true;
-    });
-    return false;
-  });
 }
 
 void Scheduler::plan(Unit &U, const Kernel &Model,
@@ -107,7 +83,7 @@ void Scheduler::observe(Unit &U, Kernel &Model, const KernelInstance &Instance,
         Known->second != Groups)
       Known->second.clear();
   } else if (Number < Schedules.size()) {
-    attach(U, Model, Syntax, Number);
+    attach(U, Model, Instance, Trees, Schedules[Number]);
   } else {
     U.report(Diag::UnknownAttribute, Marker->getLocation(), {"weft_schedule"});
   }

@@ -44,8 +44,6 @@ private:
 
   void plan(Unit &U, const Kernel &Model, const KernelInstance &Instance,
             const TreeBuilder &Trees);
-  void attach(Unit &U, Kernel &Model, const Directive &Syntax,
-              size_t Number) const;
   SourceInput edited(Stage Next, const TextEdits &Edits);
   void addRemarks(Program &P) const;
   SourceInput prepared();

@@ -42,6 +42,13 @@ Stride strideOf(const Access &Made, const Symbol &Counter) {
   return Found;
 }
 
+bool isMadeOf(const Affine &Value,
+              llvm::function_ref<bool(const Symbol &)> Test) {
+  return Value && !Value.anySymbol([&](const Symbol &Name) {
+    return Name.Unwrapped ? !isMadeOf(Name.Unwrapped, Test) : !Test(Name);
+  });
+}
+
 std::pair<const Symbol *, const Symbol *> fastestAxes(const Nest &In,
                                                       const Draft &Plan) {
   std::vector<const Symbol *> Axes = Plan.axes(In);

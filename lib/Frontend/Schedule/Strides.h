@@ -1,6 +1,7 @@
 //===- Strides.h - How accesses move with a counter -----------------------===//
 //
-// These guide the choice of a schedule. Only hasUnitStride() is a proof.
+// These guide the choice of a schedule. Only isMadeOf() and hasUnitStride() are
+// proofs.
 //
 //===----------------------------------------------------------------------===//
 
@@ -15,6 +16,10 @@ enum class Stride { None, Unit, Other, Unknown };
 
 /// What a step of \p Counter does to the address.
 Stride strideOf(const Access &Made, const Symbol &Counter);
+
+/// True if \p Value is known, and a function of symbols that pass \p Test.
+bool isMadeOf(const Affine &Value,
+              llvm::function_ref<bool(const Symbol &)> Test);
 
 /// The axis whose iterations go to adjacent threads, and the one next to it,
 /// which is null for a single loop.

@@ -46,4 +46,39 @@ bool Draft::isFixed(const Symbol &Name, const InnerLoop &Loop) const {
          });
 }
 
+bool Draft::runsInEveryIteration(const Nest &In, const Stmt *S,
+                                 const InnerLoop &Loop) const {
+  for (const Stmt *Around = In.Tree.of(S); Around;
+       S = std::exchange(Around, In.Tree.of(Around))) {
+    if (Around == Loop.Statement)
+      return S == Loop.body();
+    const bool IsSequence = isa<Expr, CompoundStmt, DeclStmt>(Around) &&
+                            !isa<LambdaExpr, StmtExpr>(Around) &&
+                            !conditionOf(Around);
+    const bool IsTested = isa<Expr, IfStmt>(Around) && conditionOf(Around) == S;
+    if (!IsSequence && !IsTested && !isCollapsed(Around))
+      return false;
+  }
+  return false;
+}
+
+std::optional<std::string> Draft::axisOnHost(const Nest &In,
+                                             const InnerLoop &Loop) {
+  const AxisSyntax &Header = Loop.Counted->Axis;
+  std::vector<std::string> Parts;
+  for (const Expr *Part : Header.header()) {
+    const auto Text = In.hostText(Part, /*MustBeHarmless=*/true);
+    if (!Text)
+      return std::nullopt;
+    Parts.push_back(operand(*Text));
+  }
+  if (Header.Subtracts && !Header.Step)
+    Parts.emplace_back("1");
+  Parts[0] =
+      fmt::format("static_cast<{}>({})", In.typeOf(Header.Counter), Parts[0]);
+  return fmt::format("weft_rt::axis{}<weft_rt::Compare::{}>({})",
+                     Header.Subtracts ? "_down" : "", nameOf(Header.Test),
+                     llvm::join(Parts, ", "));
+}
+
 } // namespace weft::schedule

@@ -25,7 +25,7 @@ struct Variant {
 
   bool mayDecline() const {
     return !Launch.Conditions.empty() || Launch.NeedsSeparateMemory ||
-           Launch.GathersAtomics || Launch.Jam;
+           Launch.GathersAtomics || Launch.Jam || !Launch.Rows.empty();
   }
   /// The placeholder for an expression that the host evaluates.
   std::string operand(const std::string &Text);
@@ -50,6 +50,11 @@ struct Draft : Variant {
   std::vector<const Symbol *> axes(const Nest &In) const;
   /// True if \p Name has one value throughout \p Loop.
   bool isFixed(const Symbol &Name, const InnerLoop &Loop) const;
+  /// True if no condition stands between \p Loop and \p S. A jump still may.
+  bool runsInEveryIteration(const Nest &In, const clang::Stmt *S,
+                            const InnerLoop &Loop) const;
+  /// The call that makes the axis of \p Loop, if the host can make it.
+  std::optional<std::string> axisOnHost(const Nest &In, const InnerLoop &Loop);
 };
 
 /// Why a transformation cannot be made; empty if it has been.

@@ -9,6 +9,7 @@
 #include <weft/detail/capture/constant.hpp>
 #include <weft/detail/capture/device_global.hpp>
 #include <weft/detail/capture/device_shadow.hpp>
+#include <weft/detail/capture/element_access.hpp>
 #include <weft/detail/capture/scan_aliases.hpp>
 #include <weft/detail/generated/atomically.hpp>
 #include <weft/detail/generated/group_token.hpp>

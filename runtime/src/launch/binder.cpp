@@ -128,6 +128,8 @@ bool DeviceBinder::indexed_are_read_only() const {
   return binding().are_separate(Footprint::Role::indexed);
 }
 
+bool DeviceBinder::all_are_separate() const { return binding().are_separate(std::nullopt); }
+
 bool DeviceBinder::uses_foreign_memory() const { return binding().uses_foreign_memory(); }
 
 void *DeviceBinder::stream() const { return queue_.timeline.stream(); }

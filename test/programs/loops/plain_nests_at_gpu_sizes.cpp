@@ -1,25 +1,13 @@
-// Plain nests at sizes that select each form of a GPU's schedules: large and small tiles, aligned
+// Plain nests at sizes that select each form of a GPU's schedules: large and small tiles, whole
 // or not, split loops with and without shared loads, short records, and gathered atomics.
+#include "Inputs/numbers.hpp"
+
 #include <weft/weft.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
 #include <vector>
-
-template <class T> static std::vector<T> numbers(int count, unsigned seed) {
-  std::vector<T> values(count);
-  for (T &value : values)
-    value = T((seed = (seed * 1664525) + 1013904223) >> 26);
-  return values;
-}
-
-template <class T> static void report(const char *name, const std::vector<T> &values) {
-  unsigned long hash = 0;
-  for (const T value : values)
-    hash = (hash * 31) + (std::isnan(value) ? 77 : (unsigned long)(long)value);
-  std::printf("%s %lu\n", name, hash);
-}
 
 template <class T> static void product(const T *a, const T *b, T *c, int m, int n, int depth) {
   [[weft::parallel]]

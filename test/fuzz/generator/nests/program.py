@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ..writing import MAIN, Lines, Program, braced
 from .loops import nest
+from .rows import nearest, row_recurrences, updates_in_a_nest
 from .shapes import contraction, convolution, histogram, long_sums, row_tables, transposition
 from .world import NAMES, World
 
@@ -30,6 +31,9 @@ def program(seed: int) -> Program:
             (2, convolution),
             (1, long_sums),
             (2, row_tables),
+            (4, row_recurrences),
+            (1, nearest),
+            (2, updates_in_a_nest),
         )
     )
     world.use(shape.__name__)

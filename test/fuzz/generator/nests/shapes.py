@@ -53,7 +53,9 @@ def contraction(world: World) -> Lines:
     if steps <= columns and target.startswith("c[i") and world.use("aliased", 0.15):
         lines.append("const auto same = c;")
         left = "small<T>(bits_of(same[i * columns + k]))"
-    depth, body = product_loops(world, target, f"{left} * {right}")
+    extra = world.choice(("a[k]", "b[j]", "a[i * steps + k / 2]", left, "b[k * columns + j]"))
+    term = f"{left} * {right}" + f" + {extra}" * world.use("third-operand", 0.3)
+    depth, body = product_loops(world, target, term)
     attributes = "weft::parallel" + ", weft::sum(total)" * world.has_total
     if depth == 2 and "aliased" not in world.features and world.use("collapse", 0.4):
         attributes += ", weft::collapse(2)"

@@ -58,6 +58,8 @@ template <class Word> WEFT_GPU_INLINE void store_whole(Word *to, Word word) { *t
 
 /// Asks the device's cache for aligned 16-byte words that will be read soon, if it can be asked.
 WEFT_GPU_INLINE void prefetch(const void * /*first*/, unsigned /*bytes*/) {}
+/// The same for the line around an address, which may differ between lanes.
+WEFT_GPU_INLINE void prefetch_line(const void * /*at*/) {}
 
 [[noreturn]] WEFT_GPU_INLINE void trap() { __builtin_trap(); }
 
@@ -115,6 +117,10 @@ WEFT_GPU_INLINE void prefetch([[maybe_unused]] const void *first, [[maybe_unused
   asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(__cvta_generic_to_global(first)),
                "r"(bytes));
 #endif
+}
+
+WEFT_GPU_INLINE void prefetch_line(const void *at) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(at)));
 }
 
 /// A kernel may be started before the last one has ended, and must call this before all else.

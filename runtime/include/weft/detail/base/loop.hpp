@@ -95,9 +95,11 @@ struct LoopTraits {
   /// The reducers of containers stand for atomics, which other code may be applying too.
   bool gathers_atomics = false;
   bool step_is_light = false;
-  /// Neighbouring iterations load the same element in a step, or load from rows of their own.
+  /// Neighbouring iterations load the same element in a step.
   bool step_shares_loads = false;
-  bool step_crosses_rows = false;
+  /// The most `RowTile`s of one loop, and whether they hold whole rows.
+  int row_tiles = 0;
+  bool keeps_rows = false;
   /// A bit for each variable of a split loop that is such an extreme. The others are sums.
   std::uint64_t step_minima = 0;
   std::uint64_t step_maxima = 0;

@@ -70,15 +70,6 @@ template <class T, int Rank, class Layout> struct IndexedArg {
   }
 };
 
-template <class T, int Rank, class Layout> struct PointwiseArg {
-  View<T, Rank, Layout> view;
-
-  template <std::size_t I, class Variant>
-  WEFT_HOST_DEVICE WEFT_INLINE PointwiseProxy<T, Rank, Layout> open(const Variant &variant) const {
-    return {{view}, variant.template held<I, T>()};
-  }
-};
-
 /// `view.data[counter * view.stride(0)]` is the element of one iteration. Only a capture that every
 /// iteration stores can be shifted, and so start outside its container.
 template <class T, class Size, Access Mode, class Layout> struct StagedArg {
@@ -104,13 +95,9 @@ template <class Arg> inline constexpr bool is_indexed = false;
 template <class T, int Rank, class Layout>
 inline constexpr bool is_indexed<IndexedArg<T, Rank, Layout>> = true;
 
-template <class Arg> inline constexpr bool is_pointwise = false;
-template <class T, int Rank, class Layout>
-inline constexpr bool is_pointwise<PointwiseArg<T, Rank, Layout>> = true;
-
 /// A variant tells the body where its elements are and which fast paths are proved safe. This one
 /// leaves staged elements in memory. One that keeps them in registers needs the same two constants,
-/// and `element` or `held`.
+/// and `element`.
 ///
 /// `UnitStride` needs `has_unit_strides`, `Narrow` needs `fits_narrow_indices`, and `ReadOnly`
 /// needs that too, `can_copy_elements` and the binder's `indexed_are_read_only`.
@@ -125,7 +112,6 @@ template <bool UnitStride = false, bool ReadOnly = false, bool Narrow = false> s
   WEFT_HOST_DEVICE WEFT_INLINE typename Arg::Value *element(const Arg &arg) const {
     return arg.view.data + (UnitStride ? counter : counter * arg.view.stride(0));
   }
-  template <std::size_t, class T> WEFT_HOST_DEVICE WEFT_INLINE T *held() const { return nullptr; }
 };
 
 template <class T> WEFT_HOST_DEVICE WEFT_INLINE T &as_lvalue(T &&value) {
@@ -173,10 +159,10 @@ WEFT_INLINE bool staged_are_in_bounds(const Tuple<Args...> &arguments, Index fir
   });
 }
 
-/// 32 bits are enough for the offset of every element of every indexed or pointwise capture.
+/// 32 bits are enough for the offset of every element of every indexed capture.
 template <class... Args> WEFT_INLINE bool fits_narrow_indices(const Tuple<Args...> &arguments) {
   return detail::all_arguments(arguments, []<class Arg>([[maybe_unused]] const Arg &capture) {
-    if constexpr (is_indexed<Arg> || is_pointwise<Arg>)
+    if constexpr (is_indexed<Arg>)
       return capture.view.span() <= INT32_MAX;
     else
       return true;

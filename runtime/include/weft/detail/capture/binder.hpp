@@ -162,6 +162,8 @@ public:
   [[nodiscard]] bool staged_are_separate() const;
   /// Nothing that the kernel writes overlaps an `indexed` Array.
   [[nodiscard]] bool indexed_are_read_only() const;
+  /// Nothing that it writes is reached under a second name.
+  [[nodiscard]] bool all_are_separate() const;
   /// The kernel uses device, pinned or managed memory that the program has allocated itself.
   [[nodiscard]] bool uses_foreign_memory() const;
 

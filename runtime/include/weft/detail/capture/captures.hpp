@@ -194,20 +194,6 @@ template <class T, int Rank, class Layout> struct IndexedCapture {
   }
 };
 
-template <class T, int Rank, class Layout> struct PointwiseCapture {
-  const char *name;
-  const Array<T, Rank, Layout> *array;
-
-  void declare(DeviceBinder &binder) const {
-    declare_array(binder, name, *array, true, Footprint::Role::staged);
-  }
-
-  template <class Binder>
-  WEFT_INLINE PointwiseArg<T, Rank, Layout> bind(const Binder &binder) const {
-    return {bound_view(binder, *array, true)};
-  }
-};
-
 // A descriptor refers to its variable and its uses, so it lasts to the end of the full expression.
 
 template <class T> WEFT_HOST_DEVICE WEFT_INLINE auto unused(T &&object) {
@@ -247,12 +233,6 @@ WEFT_INLINE auto staged(const char *name, T &&container) {
 template <class T, int Rank, class Layout>
 WEFT_INLINE IndexedCapture<T, Rank, Layout> indexed(const char *name,
                                                     const Array<T, Rank, Layout> &array) {
-  return {name, &array};
-}
-
-template <class T, int Rank, class Layout>
-WEFT_INLINE PointwiseCapture<T, Rank, Layout> pointwise(const char *name,
-                                                        const Array<T, Rank, Layout> &array) {
   return {name, &array};
 }
 

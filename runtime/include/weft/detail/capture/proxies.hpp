@@ -74,6 +74,16 @@ template <class T> WEFT_HOST_DEVICE WEFT_INLINE void load_read_only(void *to, co
 #endif
 }
 
+/// Loads a number that nothing writes while the kernel runs.
+template <class T> WEFT_HOST_DEVICE WEFT_INLINE T load_read_only(const T *from) {
+#if defined(__CUDA_ARCH__)
+  if constexpr (sizeof(T) <= 8)
+    return from_bits<T>(__ldg(reinterpret_cast<const Unsigned<T> *>(from)));
+  else
+#endif
+    return *from;
+}
+
 /// Stands for an Array that the body only reads. The flags are constants in each variant of a
 /// kernel, so the tests on them fold away.
 template <class T, int Rank, class Layout> struct IndexedProxy : ShapeProxy<T, Rank, Layout> {
@@ -88,12 +98,11 @@ template <class T, int Rank, class Layout> struct IndexedProxy : ShapeProxy<T, R
     T *const element = narrow ? view.data + view.template offset<int>(indices...)
                               : view.data + view.offset(indices...);
 #if defined(__CUDA_ARCH__)
-    if constexpr (std::is_arithmetic_v<T> && sizeof(T) <= 8) {
+    if constexpr (std::is_arithmetic_v<T>) {
       if (read_only) {
         int dimension = 0;
         (prefetch(element, dimension++, indices), ...);
-        return from_bits<std::remove_cv_t<T>>(
-            __ldg(reinterpret_cast<const Unsigned<T> *>(element)));
+        return detail::load_read_only(element);
       }
     }
 #endif
@@ -108,12 +117,10 @@ template <class T, int Rank, class Layout> struct IndexedProxy : ShapeProxy<T, R
     if constexpr (!std::is_arithmetic_v<T>) {
       return static_cast<Found>(element);
     } else {
-#if defined(__CUDA_ARCH__)
-      if constexpr (std::is_lvalue_reference_v<Found> && sizeof(T) <= 8) {
+      if constexpr (std::is_lvalue_reference_v<Found>) {
         if (read_only)
-          return from_bits<Result>(__ldg(reinterpret_cast<const Unsigned<T> *>(&element)));
+          return detail::load_read_only(&element);
       }
-#endif
       return Result{element};
     }
   }
@@ -178,24 +185,6 @@ private:
 template <class A, class Plain = std::remove_cvref_t<A>>
 using Indexed =
     IndexedProxy<typename Plain::element_type, Plain::rank, typename Plain::layout_type>;
-
-/// Stands for an Array of which an iteration of a nest uses just the element at its counters.
-template <class T, int Rank, class Layout> struct PointwiseProxy : ShapeProxy<T, Rank, Layout> {
-  using ShapeProxy<T, Rank, Layout>::view;
-  /// The element in a register, or in each variant of a kernel a constant null.
-  T *held;
-
-  template <class... Indices> WEFT_HOST_DEVICE WEFT_INLINE T &operator()(Indices... indices) const {
-    return held != nullptr ? *held : view.data[view.offset(indices...)];
-  }
-  template <class Result> WEFT_HOST_DEVICE WEFT_INLINE Result of(Result &&element) const {
-    return held != nullptr ? *held : element;
-  }
-};
-
-template <class A, class Plain = std::remove_cvref_t<A>>
-using Pointwise =
-    PointwiseProxy<typename Plain::element_type, Plain::rank, typename Plain::layout_type>;
 
 } // namespace weft::detail
 

@@ -94,9 +94,12 @@ constexpr int nest_waves(const LoopTraits &traits, Index passes_per_thread) {
 
 // Unroll-and-jam, measured on an H100.
 
-/// The adjacent iterations that adjacent threads take; fewer if each loads from a row of its own.
+/// The adjacent iterations that adjacent threads take; fewer with operands in shared memory, where
+/// a square tile loads least.
 inline constexpr int jammed_columns = 32;
-inline constexpr int jammed_rows = 8;
+inline constexpr int staged_columns = 16;
+/// The steps whose operands a block loads at a time.
+inline constexpr int staged_steps = 8;
 inline constexpr int tile_threads = 256;
 
 /// The iterations of one thread, if each keeps so many bytes in registers.
@@ -107,11 +110,12 @@ struct RegisterTile {
 constexpr RegisterTile small_register_tile(std::size_t bytes) {
   return bytes <= 8 ? RegisterTile{4, 4} : RegisterTile{2, 2};
 }
-constexpr RegisterTile register_tile(std::size_t bytes) {
+constexpr RegisterTile register_tile(std::size_t bytes, int operands) {
+  if (bytes == 8 && operands == 2)
+    return {8, 4};
   return bytes <= 4 ? RegisterTile{8, 8} : small_register_tile(bytes);
 }
 inline constexpr Index min_tile_steps = 16;
-inline constexpr std::size_t largest_job_to_copy = 512;
 
 /// A window's threads each slide it down one column.
 inline constexpr RegisterTile window_tile{8, 1};
@@ -128,6 +132,13 @@ inline constexpr Index min_steps_per_thread = 64;
 /// The iterations of one thread, if they share loads and each keeps no more than so many bytes.
 inline constexpr int split_cells = 4;
 inline constexpr std::size_t largest_split_cell = 32;
+
+// Rows in tiles, measured on an H100.
+
+/// So many lines of a row are asked for at once, and so far ahead.
+inline constexpr int row_prefetch_lines = 4;
+/// With fewer rows for each multiprocessor, a team for each does better than a kept row.
+inline constexpr int min_kept_rows = 128;
 
 // Scans.
 

@@ -9,6 +9,7 @@
 #include <weft/detail/gpu/device/group_agent.hpp>
 #include <weft/detail/gpu/device/linear_agent.hpp>
 #include <weft/detail/gpu/device/nest_agent.hpp>
+#include <weft/detail/gpu/device/row_agent.hpp>
 #include <weft/detail/gpu/device/scan_agent.hpp>
 #include <weft/detail/gpu/device/split_agent.hpp>
 #include <weft/detail/gpu/device/tile_agent.hpp>
@@ -127,7 +128,10 @@ template <class Kernel, class Key, class Space, class Reducers, class Captures>
 bool launch_parallel(const Site &site, const LaunchOptions &options, const Space &space,
                      const Reducers &reducers, const Captures &captures) {
   constexpr LockStep form = Kernel::weft_traits().lock_step;
-  if constexpr (form == LockStep::none)
+  if constexpr (Kernel::weft_traits().row_tiles > 0)
+    return gpu::suits_row_tiles(Kernel::weft_traits(), space.size()) &&
+           gpu::launch<RowAgent, Kernel, Key>(site, options, space, reducers, captures);
+  else if constexpr (form == LockStep::none)
     return gpu::launch<ParallelAgent, Kernel, Key>(site, options, space, reducers, captures);
   else if constexpr (form == LockStep::split || form == LockStep::split_rows)
     return gpu::suits_split<Kernel>(space, captures) &&

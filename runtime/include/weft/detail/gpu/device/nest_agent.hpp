@@ -5,7 +5,6 @@
 #define WEFT_DETAIL_GPU_DEVICE_NEST_AGENT_HPP
 
 #include <weft/detail/gpu/device/worker.hpp>
-#include <weft/detail/gpu/thread/coarsening.hpp>
 #include <weft/detail/gpu/thread/delinearizer.hpp>
 
 #include <initializer_list>
@@ -25,15 +24,15 @@ template <class Job> class NestAgent {
   static constexpr std::size_t coarsened_axis = reversed ? rank - 1 : 0;
   static constexpr int coarsening =
       may_reorder ? tuning::unroll_factor(traits, tuning::nest_coarsening) : 1;
-  static constexpr bool caches_elements = has_pointwise<typename Job::Arguments>;
+  static constexpr int held = ElementAccessIn<typename Job::Arguments>::count;
   static constexpr bool has_fast_path = coarsening > 1 || Job::gains_from_fast;
 
 public:
   static constexpr int max_threads =
       tuning::flat_block_threads(traits, Job::reduces &&Job::is_light);
   static constexpr int min_blocks =
-      Job::is_light ? (Job::reduces || caches_elements ? tuning::light_resident_threads
-                                                       : tuning::nest_resident_threads) /
+      Job::is_light ? (Job::reduces || held > 0 ? tuning::light_resident_threads
+                                                : tuning::nest_resident_threads) /
                           max_threads
                     : 0;
 
@@ -47,8 +46,7 @@ public:
     Point<rank> cells = gpu::interchanged<reversed>(job_.space.extents());
     if (fills_device(size))
       items_per_thread_ = cells.along[0] < coarsening ? int(cells.along[0]) : coarsening;
-    fast_ = has_fast_path && job_.may_run_fast(binder, plan) &&
-            (!caches_elements || binder.staged_are_separate());
+    fast_ = has_fast_path && job_.may_run_fast(binder, plan);
     if constexpr (may_reorder)
       choose_tile(cells.along[x], rank > 2 ? cells.along[y] : 1);
     cells.along[0] = divide_up(cells.along[0], items_per_thread_);
@@ -135,14 +133,23 @@ private:
     if constexpr (has_fast_path) {
       if (fast_ && (coarsening == 1 || length == coarsening)) {
         job_.space.call(point, [&](auto... counters) WEFT_INLINE_LAMBDA {
-          RegisterCache<typename Job::Arguments> cache[coarsening];
-          WEFT_UNROLL(coarsening)
-          for (int i = 0; i < coarsening; ++i)
-            cache[i].load(job_.arguments, this->template further<D>(counters, i)...);
+          // The device compiler would order each of these loads after the previous store.
+          HeldNumber numbers[coarsening][held > 0 ? held : 1] = {};
+          const auto run = [&](int i, bool is_fetching) WEFT_INLINE_LAMBDA {
+            worker.run(Holding<Fast>{{}, is_fetching, numbers[i]}, slot, none,
+                       this->template further<D>(counters, i)...);
+          };
+          if constexpr (held > 0) {
+            WEFT_UNROLL(coarsening)
+            for (int i = 0; i < coarsening; ++i)
+              run(i, true);
+          }
           WEFT_UNROLL(coarsening)
           for (int i = 0; i < coarsening; ++i) {
-            worker.run(cache[i].variant(), slot, none, this->template further<D>(counters, i)...);
-            cache[i].store();
+            run(i, false);
+            WEFT_GPU_PRAGMA(unroll)
+            for (const HeldNumber &number : numbers[i])
+              number.write_back();
           }
         });
         return;

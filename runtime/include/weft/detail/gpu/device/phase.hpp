@@ -32,6 +32,18 @@ WEFT_GPU_INLINE void run_phase(const Job &job, Worker<Job> &worker, Phase phase,
   });
 }
 
+/// A step on the operands in `numbers`, or else the call that fetches them.
+template <class Job, class Counter, class Values>
+WEFT_GPU_INLINE void run_held_step(const Job &job, Worker<Job> &worker, bool is_fetching,
+                                   HeldNumber *numbers, const Point<Job::Space::rank> &point,
+                                   Counter counter, Values &values) {
+  typename Job::Reducers::Running none;
+  const Stepping<Holding<Plain>, StepIn<typename Job::Arguments>> variant{
+      {{}, is_fetching, numbers}, detail::step_on(Phase::step, counter, values)};
+  job.space.call(point, [&](auto... counters)
+                            WEFT_INLINE_LAMBDA { worker.run(variant, 0, none, counters...); });
+}
+
 } // namespace weft::detail::gpu
 
 #endif

@@ -36,9 +36,9 @@ template <class Job> class ScanAgent {
                                     sizeof(Running))) +
        width - 1) /
       width;
-  static constexpr bool has_fast_tiles = has_rows && Job::Space::rank == 1 &&
-                                         (Sizes::all > 0 || has_indexed<typename Job::Arguments>) &&
-                                         width * fast_rows > 1;
+  static constexpr bool has_fast_tiles =
+      has_rows && Job::Space::rank == 1 &&
+      (Sizes::all > 0 || has_read_only_loads<typename Job::Arguments>) && width * fast_rows > 1;
 
   using Staged = Stage<typename Job::Arguments, width>;
 

@@ -3,7 +3,7 @@
 #ifndef WEFT_DETAIL_GPU_DEVICE_WORKER_HPP
 #define WEFT_DETAIL_GPU_DEVICE_WORKER_HPP
 
-#include <weft/detail/capture/arguments.hpp>
+#include <weft/detail/capture/element_access.hpp>
 #include <weft/detail/gpu/block/group.hpp>
 #include <weft/detail/gpu/device/launch_plan.hpp>
 #include <weft/detail/gpu/thread/formula_argument.hpp>
@@ -18,13 +18,10 @@ namespace weft::detail::gpu {
 using Plain = InMemory<>;
 using Fast = InMemory<true, true, true>;
 
-template <class Arguments> inline constexpr bool has_indexed = false;
+template <class Arguments> inline constexpr bool has_read_only_loads = false;
 template <class... Args>
-inline constexpr bool has_indexed<Tuple<Args...>> = (is_indexed<Args> || ...);
-
-template <class Arguments> inline constexpr bool has_pointwise = false;
-template <class... Args>
-inline constexpr bool has_pointwise<Tuple<Args...>> = (is_pointwise<Args> || ...);
+inline constexpr bool has_read_only_loads<Tuple<Args...>> =
+    (is_indexed<Args> || ...) || FindElementAccess<Args...>::exists;
 
 /// Shared memory has atomic instructions for 32-bit integers only; other bins suffer from
 /// contention.
@@ -60,7 +57,7 @@ template <class KernelType, class SpaceType, class ReducersType, class Arguments
       !Reducers::has_partial && !Kernel::weft_traits().dynamic && !Kernel::weft_traits().prints;
   /// The body itself is faster in the fast variant.
   static constexpr bool gains_from_fast =
-      !owns_memory && (has_indexed<Arguments> || Reducers::has_containers);
+      !owns_memory && (has_read_only_loads<Arguments> || Reducers::has_containers);
 
   Space space;
   Reducers reducers;
@@ -80,7 +77,9 @@ template <class KernelType, class SpaceType, class ReducersType, class Arguments
   [[nodiscard]] bool may_run_fast(const DeviceBinder &binder, const LaunchPlan &plan) const {
     return plan.containers_are_on_chip() && has_unit_strides(arguments) &&
            fits_narrow_indices(arguments) && can_copy_elements(arguments) &&
-           (!has_indexed<Arguments> || binder.indexed_are_read_only());
+           (ElementAccessIn<Arguments>::exists
+                ? binder.all_are_separate()
+                : !has_read_only_loads<Arguments> || binder.indexed_are_read_only());
   }
 };
 
