@@ -10,7 +10,7 @@ namespace weft {
 bool ClangSink::isError(const Diagnostic &Message) const {
   const Severity Level = severityOf(Message.Id);
   return Level == Severity::Error ||
-         (Level == Severity::GpuError && For.isGpu());
+         (Level == Severity::GpuError && AppliesGpuRules);
 }
 
 void ClangSink::release() {

@@ -4,15 +4,13 @@
 #define WEFT_FRONTEND_CLANGSINK_H
 
 #include "Frontend/AST/ClangHeaders.h"
-#include "Model/Target.h"
 #include "Support/Diagnostics.h"
 
 namespace weft {
 
 class ClangSink : public DiagnosticSink {
 public:
-  ClangSink(clang::DiagnosticsEngine &Engine, Target For)
-      : Engine(Engine), For(For) {}
+  explicit ClangSink(clang::DiagnosticsEngine &Engine) : Engine(Engine) {}
 
   bool hasErrors() const override {
     return HoldsError || Engine.hasErrorOccurred();
@@ -25,6 +23,8 @@ public:
   void hold(Filter IsDropped) { Drops = std::move(IsDropped); }
   void release();
 
+  /// What a GPU cannot run is an error.
+  bool AppliesGpuRules = false;
   /// Each is followed by its notes.
   std::vector<Diagnostic> Held;
 
@@ -32,7 +32,6 @@ private:
   void show(const Diagnostic &Message) override;
 
   clang::DiagnosticsEngine &Engine;
-  Target For;
   /// Empty unless diagnostics are being held.
   Filter Drops;
   bool HoldsError = false;

@@ -9,6 +9,7 @@
 #include "Frontend/OpenMP/ErrorCollector.h"
 #include "Frontend/OpenMP/Planner.h"
 #include "Frontend/Parse/TokenWatcher.h"
+#include "Frontend/Rules/DevicePointers.h"
 #include "Frontend/Sanitize/Instrumenter.h"
 #include "Frontend/Schedule/Scheduler.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -53,10 +54,10 @@ std::vector<openmp::Objection> objectionsIn(const ClangSink &Sink,
 class Consumer : public SemaConsumer {
 public:
   Consumer(CompilerInstance &Compiler, const SourceInput &Input, Attempts &All)
-      : Input(Input), All(All),
-        Sink(Compiler.getDiagnostics(), All.Request.For),
+      : Input(Input), All(All), Sink(Compiler.getDiagnostics()),
         Watcher(Compiler.getPreprocessor(), Sink),
         Macros(Compiler.getPreprocessor()) {
+    Sink.AppliesGpuRules = All.Request.For.isGpu();
     imitate(Input.Compiler, Compiler.getPreprocessor());
     // An error may then be in generated text, and not the user's.
     if (All.Plan.movesAny() || All.Schedules.hasBegun()) {
@@ -90,6 +91,9 @@ public:
       All.Next = std::move(Next);
       return;
     }
+    // A kernel that fell back to the host would crash on such a pointer.
+    if (All.Request.For.SeparateMemory)
+      Sink.AppliesGpuRules = takesDevicePointers(AST);
     auto IsFromOpenMP = [&](Location Loc) {
       return All.Plan.moves(
           openmp::placeOf(sourceLocationOf(Loc), AST.getSourceManager()));
