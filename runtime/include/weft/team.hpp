@@ -17,7 +17,8 @@ namespace weft {
 /// A copy refers to the same elements, which last as long as the variable that declared them.
 template <class T, int Rank = 1> class Scratch {
   static_assert(Rank >= 1 && Rank <= 6, "a Scratch has 1 to 6 dimensions");
-  static_assert(std::is_trivially_copyable_v<T>, "Scratch elements must be trivially copyable");
+  static_assert(std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>,
+                "Scratch elements must be trivial to copy and destroy");
 
 public:
   using value_type = T;

@@ -9,16 +9,15 @@
 #include <numeric>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace {
 
-struct Record {
-  int rank;
-  int id;
+struct Record : std::pair<int, int> {
+  Record(int rank, int id) : pair(rank, id) {}
 
-  bool operator<(const Record &other) const { return rank < other.rank; }
-  bool operator==(const Record &) const = default;
+  bool operator<(const Record &other) const { return first < other.first; }
 };
 
 std::vector<int> scrambled(int count) {
@@ -35,17 +34,27 @@ template <class Range, class Less> auto expected(const Range &range, Less less) 
   return copy;
 }
 
-int wrong_lengths() {
+template <class Less> int wrong_lengths(Less less) {
   int wrong = 0;
-  for (const int count : {0, 1, 2, 8, 9, 16, 17, 33, 100, 4097, 9001}) {
+  for (const int count : {0, 1, 2, 8, 9, 16, 17, 33, 100, 3840, 4097, 9001, 16000}) {
     std::vector<int> keys = scrambled(count);
     const weft::Array<int> positions(count);
     std::iota(positions.begin(), positions.end(), 0);
     const auto order = expected(positions, [&](int a, int b) { return keys[a] < keys[b]; });
-    weft::sort_by_key(keys, positions);
+    weft::sort_by_key(keys, positions, less);
     wrong += int(!std::ranges::is_sorted(keys) || !std::ranges::equal(positions, order));
   }
   return wrong;
+}
+
+/// Enough keys for a radix sort, of both signs and with both zeros.
+template <class Key, class Less> bool sorts_numbers(double scale, Less less) {
+  std::vector<Key> keys;
+  for (const int number : scrambled(9001))
+    keys.push_back(Key(keys.size() % 2 == 0 ? number * scale : number * -scale));
+  const std::vector<Key> sorted = expected(keys, less);
+  weft::sort(keys, less);
+  return std::ranges::equal(std::as_bytes(std::span(keys)), std::as_bytes(std::span(sorted)));
 }
 
 bool by_last_digit(int a, int b) { return std::abs(a) % 10 < std::abs(b) % 10; }
@@ -53,13 +62,17 @@ bool by_last_digit(int a, int b) { return std::abs(a) % 10 < std::abs(b) % 10; }
 } // namespace
 
 int main() {
-  std::printf("wrong lengths %d\n", wrong_lengths());
+  std::printf("wrong lengths %d %d\n", wrong_lengths(std::less<>()),
+              wrong_lengths([](int a, int b) { return a < b; }));
+  std::printf("numbers %d %d %d\n", int(sorts_numbers<float>(1e30, std::greater<>())),
+              int(sorts_numbers<long>(1e17, std::less<>())),
+              int(sorts_numbers<signed char>(2, std::greater<>())));
 
   const std::vector<int> numbers = scrambled(300);
   std::vector<Record> records;
   records.reserve(numbers.size());
   for (const int number : numbers)
-    records.push_back({number / 10, number});
+    records.emplace_back(number / 10, number);
   const auto sorted_records = expected(records, std::less<>());
   weft::sort(std::span(records));
   std::printf("records %d\n", int(records == sorted_records));

@@ -92,7 +92,9 @@ def nearest(world: World) -> Lines:
     search += ["c[i * ld + 1] = small<T>(d);"] * world.use("changed-row", 0.25)
     body = ["u32 best = ~0U, place = 0;", *braced(f"for ({counter} p = 0; p < 19; ++p)", search)]
     body.append("b[i * ld] = small<T>(best + place);")
-    return lines + braced(f"[[weft::parallel]] for ({counter} i = 0; i < rows; ++i)", body) + REPORTS
+    return (
+        lines + braced(f"[[weft::parallel]] for ({counter} i = 0; i < rows; ++i)", body) + REPORTS
+    )
 
 
 def updates_in_a_nest(world: World) -> Lines:

@@ -75,8 +75,8 @@ namespace weft_library {
 
 template <class Keys, class Values, class Less>
   requires weft::detail::RadixSortable<Keys, Values, Less>
-bool weft_sort_by_vendor(InKernels /*where*/, const weft::Queue &queue, Keys keys, Values values,
-                         Less less) {
+bool weft_sort_by_radix(InKernels /*where*/, const weft::Queue &queue, Keys keys, Values values,
+                        Less less) {
   // CUB would take an earlier call's error for its own.
   static_cast<void>(cudaGetLastError());
   return keys.size() <= INT32_MAX &&

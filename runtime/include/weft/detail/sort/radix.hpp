@@ -5,35 +5,13 @@
 #include <weft/detail/base/profile.hpp>
 #include <weft/detail/base/round_up.hpp>
 #include <weft/detail/capture/captures.hpp>
-#include <weft/sort.hpp>
-
-#include <functional>
+#include <weft/detail/sort/radix_order.hpp>
 
 namespace weft::detail {
 
-template <class T>
-concept RadixElement = std::is_arithmetic_v<T> && sizeof(T) <= 8;
-
-/// CUB takes `bool` and the wide characters for classes.
-template <class T>
-concept RadixKey =
-    RadixElement<T> && !std::is_same_v<T, bool> && !std::is_same_v<T, wchar_t> &&
-    !std::is_same_v<T, char8_t> && !std::is_same_v<T, char16_t> && !std::is_same_v<T, char32_t>;
-
-template <class Less, class Key>
-concept Ascends =
-    std::is_same_v<Less, weft_library::Ascending> || std::is_same_v<Less, std::less<>> ||
-    std::is_same_v<Less, std::less<Key>> || std::is_same_v<Less, std::ranges::less>;
-
-template <class Less, class Key>
-concept Descends =
-    std::is_same_v<Less, std::greater<>> || std::is_same_v<Less, std::greater<Key>> ||
-    std::is_same_v<Less, std::ranges::greater>;
-
 template <class Keys, class Values, class Less, class Key = typename Keys::value_type>
-concept RadixSortable =
-    RadixKey<Key> && (Ascends<Less, Key> || Descends<Less, Key>) &&
-    (std::is_same_v<Values, weft_library::NoValues> || RadixElement<typename Values::value_type>);
+concept RadixSortable = RadixOrder<Less, Key> && (std::is_same_v<Values, weft_library::NoValues> ||
+                                                  RadixElement<typename Values::value_type>);
 
 /// A sort moves the elements between two buffers, and exchanges these if it ends in the second.
 template <class T> struct DoubleBuffer {
