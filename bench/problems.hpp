@@ -96,7 +96,7 @@ struct Histogram {
   unsigned *bins;
 };
 
-/// y = A x, for a square matrix in compressed rows of 16 to 48 entries.
+/// y = A x, for a square matrix in compressed rows of 8 to 48 entries.
 struct Spmv {
   int rows;
   const int *start, *column;
@@ -186,11 +186,35 @@ struct Chain {
   Result<double> fastest, energy;
 };
 
+/// u and v start as `first`. Each step is a Jacobi from u to v, after which they change places.
+struct Heat {
+  static constexpr int edge = 256;
+  static constexpr int steps = 1000;
+  const double *first;
+  double *u, *v;
+};
+
+/// Conjugate gradients for A x = b, from x = 0. The product takes p, and has a multiple of 256
+/// rows.
+struct SparseSolve {
+  static constexpr int steps = 50;
+  Spmv product;
+  const double *b;
+  double *x, *r, *p;
+};
+
 /// Copies the keys, and sorts the copy.
 template <class Key> struct Sort {
   Index n;
   const Key *in;
   Key *out;
+};
+
+/// The same, stably and by a comparison.
+struct MergeSort : Sort<unsigned> {
+  struct Order {
+    constexpr bool operator()(unsigned a, unsigned b) const { return (a >> 4U) > (b >> 4U); }
+  };
 };
 
 /// GPU only. Elements 4 i to 4 i + 3 are the first uniform values of Philox's stream i.

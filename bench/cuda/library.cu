@@ -1,6 +1,7 @@
-// CUB's radix sort and cuRAND's Philox.
+// CUB's sorts and cuRAND's Philox.
 #include "device.cuh"
 
+#include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <curand_kernel.h>
 
@@ -18,6 +19,17 @@ template <class Key> Call radix_sort(const Sort<Key> &p) {
   };
 }
 
+Call merge_sort(const MergeSort &p) {
+  const Call sort = with_storage([=](void *storage, std::size_t &bytes) {
+    return cub::DeviceMergeSort::StableSortKeys(storage, bytes, p.out, unsigned(p.n),
+                                                MergeSort::Order());
+  });
+  return [=] {
+    check(cudaMemcpyAsync(p.out, p.in, p.n * sizeof *p.in, cudaMemcpyDeviceToDevice));
+    sort();
+  };
+}
+
 __global__ void fill(float4 *out) {
   const Index i = (Index{blockIdx.x} * blockDim.x) + threadIdx.x;
   curandStatePhilox4_32_10_t state;
@@ -29,6 +41,7 @@ __global__ void fill(float4 *out) {
 
 const Peer<Sort<unsigned>> narrow_peer("CUB", radix_sort<unsigned>);
 const Peer<Sort<double>> wide_peer("CUB", radix_sort<double>);
+const Peer<MergeSort> merge_peer("CUB", merge_sort);
 const Peer<RandomFill> fill_peer("hand-written", [](const RandomFill &p) {
   return [=] { fill<<<unsigned(p.n / 4 / 256), 256>>>(reinterpret_cast<float4 *>(p.out)); };
 });

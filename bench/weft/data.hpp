@@ -26,6 +26,21 @@ template <class T> double checksum(const T *elements, Index n);
 /// The side of the largest square or cube, in steps of `multiple`, of at most that many elements.
 int edge_of(Index elements, int dimensions, int multiple);
 
+struct CsrMatrix {
+  int rows = 0;
+  Array<int> start, column;
+  Array<double> value;
+};
+
+inline Spmv product_of(const CsrMatrix &a, const Array<double> &x, const Array<double> &y) {
+  return {a.rows,
+          a.start.device_read(),
+          a.column.device_read(),
+          a.value.device_read(),
+          x.device_read(),
+          y.device()};
+}
+
 /// For a result that fills an Array.
 template <class T, int Rank> Check array_check(Array<T, Rank> result, double tolerance = 0) {
   return {[result] { weft::fill(result, T{}); },

@@ -14,6 +14,16 @@ template <class Key> void try_sort(Trial &trial) {
   trial.compare(Sort<Key>{n, in.device_read(), out.device()}, solve, array_check(out, 1e-9));
 }
 
+void try_merge_sort(Trial &trial) {
+  const Index n = trial.elements() / 4;
+  const Array<unsigned> in = random_array<unsigned>(0, 4e9, n), out(n);
+  const Call solve = [&] {
+    weft::copy(out, in);
+    weft::sort(out, MergeSort::Order());
+  };
+  trial.compare(MergeSort{{n, in.device_read(), out.device()}}, solve, array_check(out, 1e-9));
+}
+
 void try_random_fill(Trial &trial) {
   const Array<float> out(trial.elements());
   struct alignas(16) Four {
@@ -35,6 +45,7 @@ void try_random_fill(Trial &trial) {
 using enum Workload::Runs;
 const Workload all[] = {{"sort of 32 bits", large, try_sort<unsigned>},
                         {"sort of 64 bits", large, try_sort<double>},
+                        {"sort by a comparison", large, try_merge_sort},
                         {"random fill", gpu_only, try_random_fill}};
 
 } // namespace

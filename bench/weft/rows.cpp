@@ -38,12 +38,6 @@ void softmax(Array<const float, 2> x, Array<float, 2> y, int rows, int columns) 
   }
 }
 
-struct CsrMatrix {
-  int rows = 0;
-  Array<int> start, column;
-  Array<double> value;
-};
-
 void multiply(const CsrMatrix &a, Array<const double> x, Array<double> y) {
   [[weft::parallel]]
   for (int row = 0; row < a.rows; ++row) {
@@ -118,13 +112,7 @@ template <auto Solve> void try_softmax(Trial &trial) {
 template <auto Solve> void try_spmv(Trial &trial) {
   const CsrMatrix a = random_matrix(int(trial.elements() / 64));
   const Array<double> x = random_array<double>(-1, 1, a.rows), y(a.rows);
-  const Spmv problem{a.rows,
-                     a.start.device_read(),
-                     a.column.device_read(),
-                     a.value.device_read(),
-                     x.device_read(),
-                     y.device()};
-  trial.compare(problem, [&] { Solve(a, x, y); }, array_check(y, 1e-9));
+  trial.compare(product_of(a, x, y), [&] { Solve(a, x, y); }, array_check(y, 1e-9));
 }
 
 using enum Workload::Runs;

@@ -31,7 +31,12 @@ ORDINARY_MEMORY = {
     "small malloc and free": {"plain": 1.2},
 }
 # Over the baseline on a GPU.
-LIBRARY = {"sort of 32 bits": 1.15, "sort of 64 bits": 1.15, "random fill": 1.1}
+LIBRARY = {
+    "sort of 32 bits": 1.15,
+    "sort of 64 bits": 1.15,
+    "sort by a comparison": 1.3,
+    "random fill": 1.1,
+}
 PLAIN_LOOPS = {
     "plain matvec": 1.15,
     "plain matvec_t": 1.15,
@@ -46,6 +51,9 @@ PLAIN_LOOPS = {
     "plain particles": 1.1,
     "plain atomic_bins": 1.2,
     "plain chain": 1.1,
+    "plain heat_small": 1.2,
+    "plain cg_small": 1.5,
+    "plain cg_large": 1.05,
 }
 
 
