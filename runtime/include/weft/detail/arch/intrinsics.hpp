@@ -139,7 +139,7 @@ WEFT_GPU_INLINE void nanosleep(unsigned nanoseconds) { __nanosleep(nanoseconds);
 #endif
 
 inline constexpr int max_block_threads = 1024;
-inline constexpr LaneMask all_lanes = ~LaneMask{0};
+inline constexpr LaneMask all_lanes = ~LaneMask{0} >> (8 * sizeof(LaneMask) - warp_size);
 
 /// Lets the device compiler rely on a fact about the launch.
 WEFT_GPU_INLINE void assume([[maybe_unused]] bool fact) {

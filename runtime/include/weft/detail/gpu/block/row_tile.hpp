@@ -89,7 +89,7 @@ private:
 
   /// The `steps` positions from `start` on.
   template <int Chunk, bool Stores> WEFT_GPU_INLINE void copy(int steps, int start) const {
-    if (!gpu::warp_is_converged() || !lanes_agree(steps)) {
+    if (gpu::active_lanes() != gpu::all_lanes || !lanes_agree(steps)) {
       WEFT_UNROLL(4)
       for (int at = start; at < start + steps; ++at) {
         if constexpr (Stores)

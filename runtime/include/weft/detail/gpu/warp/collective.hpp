@@ -75,7 +75,7 @@ public:
 private:
   WEFT_GPU_INLINE WarpCollective(int rank, int size, int first_lane)
       : rank_(rank), size_(size), first_lane_(first_lane),
-        mask_(all_lanes >> (8 * int(sizeof(LaneMask)) - size) << first_lane) {}
+        mask_(all_lanes >> (warp_size - size) << first_lane) {}
 
   /// A shuffle with a partial mask makes the hardware reconverge its lanes first. If the warp is
   /// already converged, as it mostly is, all its groups make the call with the full mask.
