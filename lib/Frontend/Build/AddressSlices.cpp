@@ -3,6 +3,7 @@
 #include "Frontend/Build/AddressSlices.h"
 #include "Frontend/AST/Names.h"
 #include "Frontend/Analysis/PointsTo.h"
+#include "Frontend/Normalize/SourceText.h"
 
 using namespace clang;
 
@@ -13,6 +14,8 @@ AddressSlicer::AddressSlicer(Unit &U, const Parents &Tree, const Stmt *Scope,
                              std::vector<const Decl *> Counters)
     : U(U), Tree(Tree), Scope(Scope), Records(Records),
       Counters(std::move(Counters)) {
+  const Span Text = U.statementSpan(Scope);
+  KeepsMacros = Text && canBeCopied(Scope, U.Model.text(Text));
   forEachStmt(Scope, [&](const Stmt *S) {
     if (const auto *Declaration = dyn_cast<DeclStmt>(S))
       for (const Decl *Each : Declaration->decls()) {
@@ -79,9 +82,17 @@ bool AddressSlicer::readsChangingMemory(const Stmt *Code,
   });
 }
 
+bool AddressSlicer::precedesItsCounter(const DeclStmt *Declaration) const {
+  return llvm::any_of(Counters, [&](const Decl *Counter) {
+    return U.Sources.isBeforeInTranslationUnit(Declaration->getBeginLoc(),
+                                               Counter->getLocation()) &&
+           usesName(Declaration, cast<VarDecl>(Counter)->getDeclName());
+  });
+}
+
 std::optional<AddressSlice> AddressSlicer::slice(const Expr *Element) const {
   Declarations Found;
-  if (!DeclaresOnlyVariables || !collect(Element, Found) ||
+  if (!DeclaresOnlyVariables || !KeepsMacros || !collect(Element, Found) ||
       readsChangingMemory(Element, Element))
     return std::nullopt;
   AddressSlice Slice{{}, U.span(Element)};
@@ -91,7 +102,7 @@ std::optional<AddressSlice> AddressSlicer::slice(const Expr *Element) const {
     const Span Text = U.span(Each);
     if (Text.File != Slice.Element.File || Each->getBeginLoc().isMacroID() ||
         U.Model.text(Text).contains('#') ||
-        readsChangingMemory(Each, nullptr) ||
+        readsChangingMemory(Each, nullptr) || precedesItsCounter(Each) ||
         !llvm::all_of(Each->decls(), [&](const Decl *Local) {
           return Names.insert(cast<VarDecl>(Local)->getDeclName()).second;
         }))

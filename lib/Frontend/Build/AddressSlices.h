@@ -27,6 +27,8 @@ private:
   bool collect(const clang::ValueDecl *Named, Declarations &Found) const;
   bool readsChangingMemory(const clang::Stmt *Code,
                            const clang::Expr *Element) const;
+  /// True if a counter that is declared ahead of it would hide a name.
+  bool precedesItsCounter(const clang::DeclStmt *Declaration) const;
 
   Unit &U;
   const Parents &Tree;
@@ -36,6 +38,8 @@ private:
   llvm::DenseMap<const clang::Decl *, const clang::DeclStmt *> Declared;
   llvm::DenseSet<const AbstractLocation *> Written;
   bool DeclaresOnlyVariables = true;
+  /// Its text means the same at its start.
+  bool KeepsMacros;
 };
 
 } // namespace weft

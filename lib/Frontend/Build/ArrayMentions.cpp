@@ -115,7 +115,8 @@ Mention MentionClassifier::classifyElement(const Expr *Element) const {
     const auto *Call = cast<CallExpr>(User);
     Found.IsLoadedAtOnce |=
         (Call->isPRValue() && !holdsAddress(Call->getType())) ||
-        isLoad(Tree.user(Call));
+        (isLoad(Tree.user(Call)) &&
+         llvm::is_contained({"min", "max", "clamp"}, standardCallee(Call)));
   }
   const auto *Member = dyn_cast_or_null<MemberExpr>(User);
   Found.IsKeptAsRecord = Element->getType()->isRecordType() &&

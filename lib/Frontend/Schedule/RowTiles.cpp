@@ -151,7 +151,7 @@ private:
     }
     const bool IsUsedOtherwise = llvm::any_of(Made, [&](const Access *Other) {
       return &Other->Path->block() == &Origin.Path->block() &&
-             (Tile.IsStored || Other->writes()) &&
+             (Tile.IsStored || !Other->reads()) &&
              !llvm::is_contained(Own, Other);
     });
     if (IsUsedOtherwise || !llvm::is_contained(Own, &Origin) ||

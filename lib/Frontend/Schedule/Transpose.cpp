@@ -192,14 +192,15 @@ private:
       Loops += fmt::format(
           " for (int weft_in_{0} = 0; weft_in_{0} < {1}; ++weft_in_{0})",
           Each->name(), Side);
-      std::string Value =
-          fmt::format("weft_tile_{0} + weft_in_{0}", Each->name());
-      Tests.push_back(Value + " < " + Each->End);
+      Tests.push_back(
+          fmt::format("weft_in_{0} <= weft_last_{0}", Each->name()));
+      std::string Offset = "weft_in_" + Each->name();
       if (How == PastTheEdge::Clamp)
-        Value = fmt::format("{} ? {} : {} - 1", Tests.back(), Value, Each->End);
-      Counters +=
-          fmt::format(" [[maybe_unused]] {0} {1} = static_cast<{0}>({2});",
-                      In.typeOf(Each->Syntax->Counter), Each->name(), Value);
+        Offset = fmt::format("({} ? {} : weft_last_{})", Tests.back(), Offset,
+                             Each->name());
+      Counters += fmt::format(
+          " [[maybe_unused]] {0} {1} = static_cast<{0}>(weft_tile_{1}) + {2};",
+          In.typeOf(Each->Syntax->Counter), Each->name(), Offset);
     }
     if (How == PastTheEdge::Skip)
       Loops += fmt::format(" if ({} && {})", Tests[0], Tests[1]);
@@ -226,6 +227,10 @@ private:
           "{0} >= 0 && {1} >= {0} + {2}", First, Plan.operand(Each.End), Side));
     }
     Head += "{";
+    for (const Dimension *Each : {&Down, &Across})
+      Head += fmt::format(" const int weft_last_{0} = {1} - weft_tile_{0} > {2}"
+                          " ? {2} : int({1} - weft_tile_{0} - 1);",
+                          Each->name(), Each->End, Side - 1);
     std::string Fills;
     for (auto [Number, Element] : llvm::enumerate(Loads)) {
       // The padding puts a column's elements into different banks.

@@ -52,8 +52,10 @@ void weft_sort(OnHost /*where*/, const weft::Queue & /*queue*/, Keys keys, Value
     for (std::size_t to = start, from = 0;
          (from = std::exchange(order.at[to], to)) != start && from != to; to = from) {
       std::swap(keys[to], keys[from]);
-      if constexpr (!std::is_same_v<Values, NoValues>)
-        std::swap(values[to], values[from]);
+      if constexpr (!std::is_same_v<Values, NoValues>) {
+        if (static_cast<const void *>(&values[to]) != &keys[to])
+          std::swap(values[to], values[from]);
+      }
     }
 }
 

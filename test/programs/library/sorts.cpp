@@ -100,6 +100,17 @@ int main() {
   std::printf("on the host %d %s\n", int(digits == expected(numbers, by_last_digit)),
               words[0].c_str());
 
+  std::vector<std::vector<int>> blocks(40);
+  std::vector<int *> addresses;
+  for (std::vector<int> &block : blocks) {
+    block.resize(1 + (addresses.size() % 7 * 3000));
+    addresses.push_back(block.data());
+  }
+  weft::sort(addresses, std::less<>());
+  words = {"warp", "loom", "weft"};
+  weft::sort_by_key(words, words);
+  std::printf("addresses %d, twice %s\n", int(std::ranges::is_sorted(addresses)), words[0].c_str());
+
   try {
     weft::sort_by_key(digits, zeros);
   } catch (const weft::Error &error) {

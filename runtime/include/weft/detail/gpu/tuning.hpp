@@ -99,7 +99,9 @@ constexpr int nest_waves(const LoopTraits &traits, Index passes_per_thread) {
 inline constexpr int jammed_columns = 32;
 inline constexpr int staged_columns = 16;
 /// The steps whose operands a block loads at a time.
-inline constexpr int staged_steps = 8;
+constexpr int staged_steps(bool is_small_tile, int operands) {
+  return is_small_tile && operands <= 2 ? 16 : 8;
+}
 inline constexpr int tile_threads = 256;
 
 /// The iterations of one thread, if each keeps so many bytes in registers.

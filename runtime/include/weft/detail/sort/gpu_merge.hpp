@@ -15,6 +15,14 @@ template <class Key>
 inline constexpr int piece_of = int(earlier<std::size_t>(15, 60 / sizeof(Key))) | 1;
 template <class Key> inline constexpr int first_run = tile_threads * piece_of<Key>;
 
+/// One thread's share of `to[k] = keys[from(k)]`, with all loads ahead of the stores.
+template <class Key, class Keys, class From, int... Turn>
+constexpr void load_tile(Key *to, int length, int thread, const Keys &keys, From from,
+                         std::integer_sequence<int, Turn...> /*turns*/) {
+  const Key loaded[] = {keys[from(earlier(thread + (Turn * tile_threads), length - 1))]...};
+  (static_cast<void>(to[thread + (Turn * tile_threads)] = loaded[Turn]), ...);
+}
+
 /// Each thread sorts a piece by insertion. The team then merges them, between two halves of
 /// scratch.
 template <class Keys, class Values, class ToKeys, class ToValues, class Less>
@@ -29,8 +37,10 @@ void sort_runs(const weft::Queue &queue, Keys keys, Values values, ToKeys to_key
     const weft::Scratch<short> origin(has_values<Values> ? 2 * tile : 0);
     const int length = int(earlier<weft::Index>(tile, count - first));
     [[weft::threads]]
-    for (int k = 0; k < length; ++k)
-      held[tile + k] = keys[first + k];
+    for (int thread = 0; thread < tile_threads; ++thread)
+      weft_library::load_tile(
+          &held[tile], length, thread, keys, [=](int k) { return first + k; },
+          std::make_integer_sequence<int, piece>());
     [[weft::threads]]
     for (int start = 0; start < length; start += piece) {
       [[weft::serial]]
@@ -97,8 +107,10 @@ void merge_runs(const weft::Queue &queue, Keys keys, Values values, ToKeys to_ke
     // Place k of the tile comes from `left + k` before the middle, and from `right + k` after it.
     const weft::Index right = runs.middle + (start - left) - middle;
     [[weft::threads]]
-    for (int k = 0; k < length; ++k)
-      held[k] = keys[(k < middle ? left : right) + k];
+    for (int thread = 0; thread < tile_threads; ++thread)
+      weft_library::load_tile(
+          &held[0], length, thread, keys, [=](int k) { return (k < middle ? left : right) + k; },
+          std::make_integer_sequence<int, piece>());
     [[weft::threads]]
     for (int own = 0; own < length; own += piece)
       Runs<int>{0, middle, length}.merge(own, piece, held, less,

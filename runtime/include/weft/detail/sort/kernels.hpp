@@ -3,6 +3,8 @@
 #ifndef WEFT_DETAIL_SORT_KERNELS_HPP
 #define WEFT_DETAIL_SORT_KERNELS_HPP
 
+#include <weft/detail/sort/radix_order.hpp>
+
 #if defined(WEFT_BACKEND_CUDA) || defined(WEFT_BACKEND_HIP)
 #include <weft/detail/sort/gpu_merge.hpp>
 #else
@@ -25,9 +27,20 @@ bool weft_sort_by_radix(OnHost /*where*/, const weft::Queue & /*queue*/, Keys /*
   return false;
 }
 
+/// Allocations lie in another order in a second memory.
+template <class Keys, class Less, class Key = typename Keys::value_type>
+concept NeedsHostAddresses =
+#ifdef WEFT_TWO_MEMORIES
+    std::is_pointer_v<Key> &&
+    (weft::detail::Ascends<Less, Key> || weft::detail::Descends<Less, Key>);
+#else
+    false;
+#endif
+
 /// A GPU cannot call through the host's function pointers.
 template <Movable Keys, Movable Values, class Less>
-  requires(std::is_class_v<Less> && !requires(Less less) { less = nullptr; })
+  requires(std::is_class_v<Less> && !requires(Less less) { less = nullptr; } &&
+           !NeedsHostAddresses<Keys, Less>)
 void weft_sort(InKernels where, const weft::Queue &queue, Keys keys, Values values, Less less) {
   const auto count = static_cast<weft::Index>(keys.size());
   if (count < 2 || weft_sort_by_radix(where, queue, keys, values, less))

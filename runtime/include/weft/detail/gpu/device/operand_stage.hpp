@@ -22,7 +22,7 @@ template <class Job, class Shape> class OperandStage {
   static constexpr int rows = Shape::each.rows;
   static constexpr int columns = Shape::each.columns;
   static constexpr int across = Shape::threads_across;
-  static constexpr int depth = tuning::staged_steps;
+  static constexpr int depth = tuning::staged_steps(rows * columns <= 16, count);
   static constexpr int longest = Shape::height > Shape::width ? Shape::height : Shape::width;
   /// The words of one load from shared memory. A step's line is padded by as many, which puts
   /// successive steps into different banks.
