@@ -308,6 +308,24 @@ std::optional<Delinearized> delinearize(const Affine &Subscript,
              : std::nullopt;
 }
 
+/// Takes out of both sides the terms that may outweigh the loop's own.
+void findDigits(Separation &Found, const SharingTest &Shares) {
+  constexpr std::int64_t ShortestRow = 16;
+  const Affine Whole = Found.First;
+  for (const Affine::Term &Each : Whole.terms()) {
+    const Symbol *Counter = *llvm::find_if_not(
+        Each.Factors, [&](const Symbol *Name) { return Shares(*Name); });
+    const auto Left = delinearize(Whole, *Counter, Shares);
+    const auto Right = delinearize(Found.Second, *Counter, Shares);
+    if (!Left || !Right || Left->Stride != Right->Stride ||
+        std::abs(Left->Stride.asConstant().value_or(ShortestRow)) < ShortestRow)
+      continue;
+    Found.Digits.push_back({Left->Stride, Counter});
+    Found.First = Found.First - Left->Stride * Affine::of(*Counter);
+    Found.Second = Right->Rest;
+  }
+}
+
 /// None if no sizes that a program is likely to have would separate the two.
 std::optional<Separation> separationOf(const Affine &Left, const Affine &Right,
                                        const Symbol &Counter,
@@ -323,13 +341,15 @@ std::optional<Separation> separationOf(const Affine &Left, const Affine &Right,
   Found.Offset = B->Fixed - A->Fixed;
   Found.First = A->Rest;
   Found.Second = B->Rest;
+  findDigits(Found, Shares);
   constexpr int NearbyIterations = 16;
   for (int Steps = 1; Steps <= NearbyIterations; ++Steps)
     if (Found.Offset == Found.Stride * Steps ||
         Found.Offset == Found.Stride * -Steps)
       return std::nullopt;
-  const bool HasRest = !A->Rest.terms().empty() || !B->Rest.terms().empty();
-  if (!Found.Stride || !Found.Offset ||
+  const bool HasRest =
+      !Found.First.terms().empty() || !Found.Second.terms().empty();
+  if (!Found.Stride || !Found.Offset || !Found.First ||
       (std::abs(Found.Stride.asConstant().value_or(0)) == 1 && HasRest &&
        Found.Offset.asConstant()))
     return std::nullopt;

@@ -42,14 +42,24 @@ Dependence testSubscripts(const Access &A, const Access &B,
                           const LoopRun &Around, Iterations Which);
 
 /// Two accesses meet in different iterations only if Stride times the
-/// difference of their counters equals `Offset + Second - First`.
+/// difference of their counters equals `Offset + Second - First`, plus a
+/// difference of each of the Digits.
 struct Separation {
+  /// A term that both have, whose counter varies within an iteration.
+  struct Digit {
+    Affine Stride;
+    const Symbol *Counter;
+
+    bool operator==(const Digit &) const = default;
+  };
+
   Affine Stride;
   /// The same throughout the loop.
   Affine Offset;
   /// What varies within an iteration, for each access.
   Affine First;
   Affine Second;
+  std::vector<Digit> Digits;
   /// It holds only if none of these wraps.
   std::vector<const Symbol *> Unwrapped;
 

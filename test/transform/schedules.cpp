@@ -121,7 +121,8 @@ void must_stay(Array<float> a, Array<float> out, int n) {
 }
 
 // WHY-LABEL: kernel "reproducible@
-// WHY-NEXT: line [[#@LINE+6]]: the loop stays serial, because the kernel is reproducible
+// GPU-NEXT: line [[#@LINE+7]]: the loop over 'j' keeps its order
+// CPU-NEXT: line [[#@LINE+6]]: the loop stays serial, because the kernel is reproducible
 // HOST: total += std::exp(s);
 double reproducible(Array<const float> a, int n) {
   double total = 0;

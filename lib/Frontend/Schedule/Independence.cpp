@@ -109,8 +109,16 @@ private:
     if (!Stride || !Values || !Later || !Earlier ||
         !excludeWrapping(Gap.Unwrapped))
       return false;
-    require(fmt::format("weft_rt::never_meet({}, {}, {} - ({}))", *Stride,
-                        *Values, *Later, *Earlier));
+    std::string Digits;
+    for (const Separation::Digit &Each : Gap.Digits) {
+      const Text Weight = boundsOf(Each.Stride);
+      const Text Range = boundsOf(*Each.Counter);
+      if (!Weight || !Range)
+        return false;
+      Digits += fmt::format(", weft_rt::digit({}, {})", *Weight, *Range);
+    }
+    require(fmt::format("weft_rt::never_meet({}, {}, {} - ({}){})", *Stride,
+                        *Values, *Later, *Earlier, Digits));
     return true;
   }
 

@@ -5,6 +5,7 @@
 #include "heap/arena.hpp"
 #include "heap/large_blocks.hpp"
 
+#include <array>
 #include <map>
 #include <set>
 
@@ -33,6 +34,8 @@ struct Table {
   /// The last translation, which the next pointer usually shares.
   Interval recent;
   Address recent_offset = 0;
+  /// A direct-mapped cache of `whole`. A launch asks for the same few addresses many times.
+  std::array<Block *, 509> found{};
 };
 
 /// Never destroyed: memory is freed, and kernels run, at exit.
@@ -186,10 +189,16 @@ void remove(Block &block) {
   table().pointer_holders.erase(&block);
   table().window_bytes -= is_window ? block.bytes().size() : 0;
   table().recent = {};
+  std::ranges::replace(table().found, &block, nullptr);
   (is_window ? table().windows : table().whole).erase(block.states().pages().end);
 }
 
-Block *find_whole(Address at) { return find_in(table().whole, at); }
+Block *find_whole(Address at) {
+  Block *&cached = table().found[at / 4096 % table().found.size()];
+  if (cached == nullptr || !cached->states().pages().contains(at))
+    cached = find_in(table().whole, at);
+  return cached;
+}
 
 Block *find(Address at) {
   Block *const whole = find_whole(at);

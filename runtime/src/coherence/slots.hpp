@@ -38,8 +38,12 @@ inline Slots slots_within(Slots all, Interval bytes) {
 
 /// Keeps the order, and drops duplicates.
 inline void add_slots(std::vector<Slot> &all, Slots more) {
+  if (more.empty() ||
+      std::ranges::includes(
+          slots_within(all, {more.front().at(), more.back().at() + sizeof(Address)}), more))
+    return;
   const auto added = all.insert(all.end(), more.begin(), more.end());
-  if (added == all.begin() || more.empty() || added[-1] < *added)
+  if (added == all.begin() || added[-1] < *added)
     return;
   std::ranges::inplace_merge(all, added);
   all.erase(std::ranges::unique(all).begin(), all.end());

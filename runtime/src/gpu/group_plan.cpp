@@ -76,8 +76,9 @@ private:
     return {unsigned(lanes_), unsigned(threads_), unsigned(groups)};
   }
 
+  /// A kernel of groups tends to have registers for half the threads that the device can hold.
   [[nodiscard]] bool device_has_room() const {
-    const Index resident = Index{device_.multiprocessors} * device_.threads_per_multiprocessor;
+    const Index resident = Index{device_.multiprocessors} * device_.threads_per_multiprocessor / 2;
     return request_.iterations <= resident / (2 * Index{members()});
   }
 

@@ -146,8 +146,7 @@ bool LaunchPlan::choose_backwards() {
 LaunchMemory LaunchPlan::allocate(Index tiles, std::size_t slot_words, const ScratchPlan *scratch) {
   for (;; blocks_ /= 2) {
     const std::size_t workers = std::size_t(blocks_) * threads();
-    const std::size_t partials =
-        reducers_.partials_in_memory ? workers : std::size_t(std::max(tiles, blocks_));
+    const std::size_t partials = reducers_.partials_in_memory ? workers : 0;
     const std::size_t copies_at = round_up(partials * reducers_.partial_bytes, alignment);
     const std::size_t scratch_at =
         copies_at + round_up(workers * reducers_.private_copy_bytes, alignment);
@@ -167,11 +166,14 @@ LaunchMemory LaunchPlan::allocate(Index tiles, std::size_t slot_words, const Scr
     fail(site(), "the device has no room for %zu bytes of private values and scratch", bytes);
   }
 
+  const std::size_t partial_words =
+      reducers_.partials_in_memory ? 0
+                                   : std::max(tiles, blocks_) * words_in(reducers_.partial_bytes);
   auto *zeroed = static_cast<std::byte *>(
-      binder_.zeroed_workspace(alignment + slot_words * sizeof(std::uint64_t)));
+      binder_.zeroed_workspace(alignment + (slot_words + partial_words) * sizeof(std::uint64_t)));
   memory_.counters = reinterpret_cast<Counters *>(zeroed);
   memory_.look_back_slots = reinterpret_cast<std::uint64_t *>(zeroed + alignment);
-  // Without a tag, the parameters of a repeated launch repeat too.
+  memory_.partial_slots = memory_.look_back_slots + slot_words;
   if (slot_words > 0 || reducers_.returns_totals)
     memory_.tag = binder_.fresh_tag();
   if (reducers_.returns_totals) {

@@ -26,9 +26,14 @@ template <class T> T *allocate_zeroed(std::size_t count) {
   return static_cast<T *>(std::memset(memory, 0, count * sizeof(T)));
 }
 
-template <class T> void copy_now(T *to, const T *from, driver::Stream stream) {
+/// `from` must last until the stream has come that far.
+template <class T> void queue_copy(T *to, const T *from, driver::Stream stream) {
   // NOLINTNEXTLINE(bugprone-sizeof-expression): it may be a pointer.
   driver::copy(static_cast<void *>(to), static_cast<const void *>(from), sizeof(T), stream);
+}
+
+template <class T> void copy_now(T *to, const T *from, driver::Stream stream) {
+  queue_copy(to, from, stream);
   driver::synchronize(stream);
 }
 
@@ -71,15 +76,15 @@ void LogTurn::open(const State *symbol, void *stream) {
     log = allocate_zeroed<Entry>(log_capacity);
   state_ = static_cast<State *>(driver::address_of_symbol(symbol));
   stream_ = stream;
-  Entry *const address = log;
-  copy_now(&state_->log, &address, stream);
+  static Entry *const address = log;
+  queue_copy(&state_->log, &address, stream);
 }
 
 void LogTurn::close(const Site &site) {
   Word used = 0;
-  copy_now(&used, &state_->log_used, stream_);
   constexpr State closed{};
-  copy_now(&state_->log, &closed.log, stream_);
+  queue_copy(&state_->log, &closed.log, stream_);
+  copy_now(&used, &state_->log_used, stream_);
   if (used == 0)
     return;
   copy_now(&state_->log_used, &closed.log_used, stream_);

@@ -168,7 +168,7 @@ void *DeviceBinder::spill(const void *parameters, std::size_t bytes) {
 }
 
 std::uint32_t DeviceBinder::fresh_tag() {
-  if (queue_.last_tag == UINT32_MAX) {
+  if (queue_.last_tag == UINT32_MAX - 1) {
     queue_.zeroed_workspace.zero(stream());
     queue_.last_tag = 0;
   }

@@ -5,7 +5,15 @@ from pathlib import Path
 from ..writing import MAIN, Lines, Program, braced
 from .loops import nest
 from .rows import nearest, row_recurrences, updates_in_a_nest
-from .shapes import contraction, convolution, histogram, long_sums, row_tables, transposition
+from .shapes import (
+    contraction,
+    convolution,
+    histogram,
+    long_sums,
+    permutation,
+    row_tables,
+    transposition,
+)
 from .world import NAMES, World
 
 LIBRARY = Path(__file__).with_name("library.hpp")
@@ -28,6 +36,7 @@ def program(seed: int) -> Program:
             (3, contraction),
             (1, histogram),
             (1, transposition),
+            (3, permutation),
             (2, convolution),
             (1, long_sums),
             (2, row_tables),

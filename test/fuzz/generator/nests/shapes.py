@@ -88,6 +88,30 @@ def transposition(world: World) -> Lines:
     return lines + over_rows(world, "rows", inner)
 
 
+def permutation(world: World) -> Lines:
+    """Three loops in any order over a flat array, whose rows may overlap within an iteration."""
+    counter = world.counter_type
+    extents = dict(zip("ijk", world.sample((33, 35, 18), 3), strict=True))
+    slow, middle, fast = world.sample("ijk", 3)
+    overlap = world.choice((0, 0, 1, 9)) if slow == "i" else 0
+    lines = [f"using T = {world.type};"]
+    lines += [f"const {counter} n{name} = opaque({n});" for name, n in extents.items()]
+    lines.append(f"const {counter} pitch = opaque({extents[fast] - overlap});")
+    lines.append(f"const {counter} plane = opaque({extents[fast] * extents[middle]});")
+    lines += buffer(world, "a", "ni * nj * nk", 3) + buffer(world, "c", "ni * nj * nk", 5)
+    strides = {slow: "plane", middle: "pitch", fast: "1"}
+    own = " + ".join(f"{name} * {stride}" for name, stride in strides.items())
+    first, second, third = world.sample("ijk", 3)
+    value = f"a[({first} * n{second} + {second}) * n{third} + {third}]"
+    if behind := world.choice(("", "", "j", "k", "jk")):
+        earlier = " - ".join([own, *(strides[name] for name in behind)])
+        value += f" + small<T>(bits_of(c[{earlier}]))"
+    inner = [f"c[{own}] = {value};"]
+    for name in "kji":
+        inner = braced(f"for ({counter} {name} = 1; {name} < n{name}; ++{name})", inner)
+    return [*lines, "[[weft::parallel]]", *inner]
+
+
 def convolution(world: World) -> Lines:
     rows, columns = world.choice(((40, 130), (71, 250), (9, 20), (33, 127), (6, 300)))
     counter, high, wide = world.counter_type, world.randint(2, 5), world.randint(1, 4)

@@ -60,9 +60,45 @@ constexpr bool lies_within(Bounds value, double least, double greatest) {
   return value.is_known && least <= value.least && value.greatest <= greatest;
 }
 
-/// `stride` times the steps between two values of `counter` is never `distance`.
-constexpr bool never_meet(Bounds stride, Bounds counter, Bounds distance) {
-  const Bounds farthest = stride * (counter - counter);
+/// A term of a subscript, as `n * n * k` is of `i + n * j + n * n * k`.
+struct Digit {
+  Bounds stride;
+  Bounds counter;
+
+  [[nodiscard]] constexpr Bounds difference() const { return stride * (counter - counter); }
+};
+
+constexpr Digit digit(Bounds stride, Bounds counter) { return {stride, counter}; }
+
+/// `stride` times the steps between two values of `counter` is never `distance`, plus a difference
+/// of each of the `others`.
+template <class... Others>
+constexpr bool never_meet(Bounds stride, Bounds counter, Bounds distance, Others... others) {
+  const Bounds farthest = Digit{stride, counter}.difference();
+  Digit digits[] = {others..., Digit{0, 0}};
+  const auto with_differences = [&](Bounds sum) {
+    for (const Digit &each : digits)
+      sum = sum + each.difference();
+    return sum;
+  };
+  // As in a mixed radix, a digit that outweighs all else must cancel its own multiple in the
+  // distance. They drop out from the greatest down.
+  for (std::size_t round = 0; round < sizeof...(others); ++round)
+    for (Digit &each : digits) {
+      const Digit own = each;
+      const double unit = own.stride.least_magnitude();
+      if (unit == 0 || own.stride.least != own.stride.greatest)
+        continue;
+      const double multiple = __builtin_rint((distance.least + distance.greatest) / (2 * unit));
+      const Bounds remainder = distance - (Bounds(unit) * multiple);
+      each = {0, 0};
+      if (const Bounds rest = with_differences(remainder + farthest);
+          rest.is_known && rest.greatest_magnitude() < unit)
+        distance = remainder;
+      else
+        each = own;
+    }
+  distance = with_differences(distance);
   return distance.is_known && farthest.is_known &&
          (distance.greatest_magnitude() < stride.least_magnitude() ||
           distance.least_magnitude() > farthest.greatest_magnitude());

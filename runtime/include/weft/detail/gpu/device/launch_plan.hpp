@@ -64,9 +64,10 @@ struct Counters {
 /// The memory of one launch, as its kernel sees it.
 struct LaunchMemory {
   Counters *counters;
-  /// `TaggedSlots` between the tiles of a scan, and for results that go to the host: the scans'
-  /// totals, then the other reducers'.
+  /// `TaggedSlots` between the tiles of a scan, for the blocks' partials, and for results that go
+  /// to the host: the scans' totals, then the other reducers'.
   std::uint64_t *look_back_slots;
+  std::uint64_t *partial_slots;
   std::uint64_t *results;
   unsigned tag;
   /// The copies of containers are in `private_copies` if there is that, and else on chip. With a

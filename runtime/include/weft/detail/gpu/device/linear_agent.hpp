@@ -51,9 +51,12 @@ public:
     const int tile_size = threads * points;
     plan.set_block({unsigned(threads), 1, 1}, 0, size);
 
-    // A short loop ends soonest with a thread for each iteration, unless it then has to join them.
-    const bool is_long =
-        points == 1 || fills_device(size) || (Job::reduces && tuning::is_light(traits));
+    // A short loop ends soonest with a thread for each iteration, unless it then has to join more
+    // blocks than there are multiprocessors, or could do with a few.
+    const bool is_spread = size > Index{4} * tile_size &&
+                           size <= Index{threads} * device::properties().multiprocessors;
+    const bool is_long = points == 1 || fills_device(size) ||
+                         (Job::reduces && tuning::is_light(traits) && !is_spread);
     if (has_tiles && is_long && (is_heavy || threads == max_threads) &&
         job_.may_run_fast(binder, plan))
       tiles_ =

@@ -152,8 +152,8 @@ public:
     });
   }
 
-  /// Contributes the block's partial result as share `share` of `shares`. The last block to arrive
-  /// finishes the reduction.
+  /// Contributes the block's partial result as share `share` of `shares`. The last share's block
+  /// waits for the others, and finishes the reduction.
   WEFT_GPU_INLINE void join_partials([[maybe_unused]] unsigned share,
                                      [[maybe_unused]] unsigned shares) {
     if constexpr (Job::partials_in_memory)
@@ -228,21 +228,20 @@ private:
       block_.reduce(own_, join);
       if (complete)
         break;
+      const TaggedSlots<Partial> slots(job_.memory.partial_slots, consumed_tag);
       if (block_.rank() == 0)
-        partials()[share] = own_;
-      if (!is_last_block(block_, *job_.memory.counters, shares))
+        slots.publish(share, own_);
+      if (share != shares - 1)
         return;
       restart();
-      if constexpr (Reducers::ordered) {
-        const unsigned each = (shares + block_.size() - 1) / block_.size();
-        const unsigned first = block_.rank() * each;
-        WEFT_UNROLL(1)
-        for (unsigned other = first; other < first + each && other < shares; ++other)
-          join(own_, partials()[other]);
-      } else {
-        WEFT_UNROLL(1)
-        for (unsigned other = block_.rank(); other < shares; other += block_.size())
-          join(own_, partials()[other]);
+      const unsigned each = Reducers::ordered ? (shares + block_.size() - 1) / block_.size() : 1;
+      const unsigned first = block_.rank() * each;
+      const unsigned end = Reducers::ordered && first + each < shares ? first + each : shares;
+      WEFT_UNROLL(1)
+      for (unsigned other = first; other < end; other += Reducers::ordered ? 1 : block_.size()) {
+        Partial arrived = own_;
+        slots.consume(other, arrived);
+        join(own_, arrived);
       }
     }
     if (block_.rank() != 0)

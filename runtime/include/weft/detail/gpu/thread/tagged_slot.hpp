@@ -6,8 +6,13 @@
 
 #include <weft/detail/arch/intrinsics.hpp>
 #include <weft/detail/arch/words.hpp>
+#include <weft/detail/gpu/tuning.hpp>
 
 namespace weft::detail::gpu {
+
+/// No launch has this tag, which is for slots that their reader clears. They need no fresh one, so
+/// the parameters of a repeated launch repeat too.
+inline constexpr unsigned consumed_tag = UINT32_MAX;
 
 WEFT_GPU_INLINE void publish_word(std::uint64_t *slot, unsigned tag, unsigned word) {
   store_coherent(slot, std::uint64_t{tag} << 32 | word);
@@ -44,6 +49,15 @@ public:
     }
     words.copy_to(value);
     return arrived;
+  }
+
+  /// Waits for the value, and clears its slot.
+  WEFT_GPU_INLINE void consume(Index index, T &value) const {
+    while (!try_load(index, value))
+      nanosleep(tuning::look_back_pause_nanoseconds);
+    WEFT_UNROLL(Words<T>::unroll)
+    for (int w = 0; w < count; ++w)
+      slots_[index * count + w] = 0;
   }
 
 private:
