@@ -156,7 +156,7 @@ private:
       if (Bytes.OnChip + Bytes.Spillable != 0)
         Traits.push_back(fmt::format(".{} = {{{}, {}}}", Field, Bytes.OnChip,
                                      Bytes.Spillable));
-    llvm::append_range(Traits, traitsOf(K.Plan));
+    llvm::append_range(Traits, traitsOf(K));
     if (K.Plan.Jam)
       Out.line(
           "using weft_step_type = weft_rt::StepOf<decltype(weft_steps), {}>;",

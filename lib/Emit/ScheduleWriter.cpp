@@ -37,11 +37,24 @@ ScheduleGuard::~ScheduleGuard() {
     Out.text(" }");
 }
 
-std::vector<std::string> traitsOf(const Schedule &Plan) {
+static bool makesLightPasses(const Kernel &K) {
+  constexpr unsigned MostOperations = 16;
+  unsigned Passes = 0;
+  const bool IsHeavy = K.Root->body().anyNode([&](const Node &Each) {
+    Passes += Each.Annotation ? 1 : 0;
+    return Each.Annotation &&
+           Each.Annotation->Traits.Cost.value_or(UINT_MAX) > MostOperations;
+  });
+  return Passes > 1 && !IsHeavy;
+}
+
+std::vector<std::string> traitsOf(const Kernel &K) {
+  const Schedule &Plan = K.Plan;
   std::vector<std::string> Fields;
   for (auto [IsSet, Name] :
        {std::pair(Plan.NeedsSeparateMemory, "needs_separate_memory"),
         std::pair(Plan.InfersTeams, "infers_teams"),
+        std::pair(Plan.InfersTeams && makesLightPasses(K), "rereads_rows"),
         std::pair(Plan.GathersAtomics, "gathers_atomics"),
         std::pair(Plan.Jam && Plan.Jam->IsLight, "step_is_light"),
         std::pair(Plan.Jam && Plan.Jam->SharesLoads, "step_shares_loads")})

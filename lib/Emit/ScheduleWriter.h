@@ -21,7 +21,7 @@ private:
 };
 
 /// The last fields of `LoopTraits`.
-std::vector<std::string> traitsOf(const Schedule &Plan);
+std::vector<std::string> traitsOf(const Kernel &K);
 
 /// Turns the jammed loop, if there is one, into one step of it.
 void addLockStepEdits(Context &C, const Schedule &Plan);

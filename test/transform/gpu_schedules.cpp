@@ -39,3 +39,15 @@ void reversed(const int *keys, int *bins, int n) {
 // CHECK: weft_rt::allocation_at(bins)
 // RAN-DAG: {{ 1 +[0-9.]+ +[-0-9.]+ +}}reduction{{ +}}count@
 // RAN-DAG: {{ 1 +[0-9.]+ +[-0-9.]+ +}}loop{{ +}}count@{{.*}} (as written)
+
+// Only light passes over a row ask for a team that keeps it in cache.
+// CHECK-LABEL: void centre(
+// CHECK: .rereads_rows = true
+void centre(float *x, int n) {
+  [[weft::parallel]]
+  for (int i = 0; i < n; ++i) {
+    float total = 0;
+    for (int j = 0; j < n; ++j) total += x[i * n + j];
+    for (int j = 0; j < n; ++j) x[i * n + j] -= total / n;
+  }
+}

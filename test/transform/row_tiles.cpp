@@ -12,15 +12,15 @@
 // CHECK: RowUse{.slot = 0, .least = -1, .is_stored = true}
 // CHECK: RowUse{.slot = 1, .is_loaded = true}
 // CHECK: weft_tile0(weft_at, y[(i * n) + j]) = weft_tile0(weft_at - 1, y[(i * n) + j - 1]) + weft_tile1(weft_at, x[(i * n) + j]);
-// RAN-DAG: loop{{ +}}running_sums{{$}}
+// RAN-DAG: loop{{ +}}running_sums (/{{.*}}.cpp:
 // RAN-DAG: loop{{ +}}running_sums (as written)
 
 // CHECK: const std::size_t at = (i * n) + j; return &c[at];
 // CHECK: weft_rt::axis_down<weft_rt::Compare::greater>(j, 0, 1)
-// RAN-DAG: loop{{ +}}two_sweeps{{$}}
+// RAN-DAG: loop{{ +}}two_sweeps ({{.*}}.cpp:
 
 // CHECK: RowUse{.slot = 0, .greatest = 4, .is_loaded = true}
-// RAN-DAG: loop{{ +}}either{{$}}
+// RAN-DAG: loop{{ +}}either ({{.*}}.cpp:
 
 // WHY: kernel "only_rises"
 // WHY-NEXT: transposes the rows of 'x' in a tile

@@ -126,6 +126,9 @@ private:
       return tuning::default_spmd_threads;
     if (trips <= 0)
       return traits_.infers_teams ? tuning::min_coalescing_lanes : one_warp;
+    if (const Index wanted = trips / tuning::trips_per_rereading_thread;
+        traits_.rereads_rows && wanted > one_warp)
+      return std::min<Index>(wanted, tuning::group_block_threads({}));
     const Index coalescing = std::min<Index>(trips, tuning::min_coalescing_lanes);
     const Index wanted = std::max(coalescing, trips / tuning::trips_per_thread);
     const bool stays_in_warp = trips <= tuning::max_trips_for_one_warp;

@@ -92,6 +92,8 @@ struct LoopTraits {
   bool needs_separate_memory = false;
   /// The user wrote a `parallel` loop, so an inner loop of unknown length may be short.
   bool infers_teams = false;
+  /// Such a team has several inner loops, all bound by memory.
+  bool rereads_rows = false;
   /// The reducers of containers stand for atomics, which other code may be applying too.
   bool gathers_atomics = false;
   bool step_is_light = false;

@@ -198,6 +198,8 @@ inline constexpr int default_lanes = 8;
 inline constexpr int default_spmd_threads = 128;
 /// Up to this many iterations, a team of one warp gains more from its cheap barriers than it loses.
 inline constexpr Index max_trips_for_one_warp = 2048;
+/// Rows that are read again must stay in the first-level cache, so there must be few at a time.
+inline constexpr int trips_per_rereading_thread = 16;
 
 constexpr int group_block_threads(const LoopTraits &traits) { return traits.dynamic ? 64 : 256; }
 
