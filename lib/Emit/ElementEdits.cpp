@@ -101,6 +101,7 @@ void writeFetches(Composer &Out, const Kernel &K) {
 
 std::string elementsDescriptorOf(const Kernel &K) {
   std::vector<std::string> Held;
+  Held.reserve(K.Elements.Held.size());
   for (const HeldElement &Each : K.Elements.Held)
     Held.push_back(
         K.Plan.Jam

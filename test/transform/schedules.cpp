@@ -98,13 +98,12 @@ void histogram(Array<long> bins, int n) {
 }
 
 // WHY-LABEL: kernel "must_stay@
-// GPU-NEXT: line [[#@LINE+10]]: the loop over 'j' keeps its order
 // CPU-NEXT: line [[#@LINE+9]]: the loop stays serial, because one iteration may read an element of 'a' that another writes
-// WHY-NEXT: line [[#@LINE+9]]: the loop stays serial, because it may end early
-// GPU-NEXT: line [[#@LINE+10]]: the loop over 'j' keeps its order
+// GPU-NEXT: line [[#@LINE+8]]: the loop over 'j' keeps its order
+// WHY-NEXT: line [[#@LINE+8]]: the loop stays serial, because it may end early
 // CPU-NEXT: line [[#@LINE+9]]: the loop stays serial, because it carries 'lost' from one iteration to the next
-// WHY-NEXT: line [[#@LINE+13]]: the loop stays serial, because of 'weft::serial'
-// WHY-NEXT: line [[#@LINE+13]]: the loop stays serial, because it carries 'scale' from one iteration to the next
+// WHY: line [[#@LINE+13]]: the loop stays serial, because of 'weft::serial'
+// CPU-NEXT: line [[#@LINE+13]]: the loop stays serial, because it carries 'scale' from one iteration to the next
 void must_stay(Array<float> a, Array<float> out, int n) {
   [[weft::parallel]] for (int i = 0; i < n; ++i) {
     float sum = 0, lost = 0, scale = 1;

@@ -50,9 +50,9 @@ bool needsRepeatableBits(const Stmt *Kernel) {
   });
 }
 
-class CallFinder {
+class MathCallFinder {
 public:
-  explicit CallFinder(Unit &U) : U(U) {}
+  explicit MathCallFinder(Unit &U) : U(U) {}
 
   void add(const Stmt *Code, bool IsInKernel, bool NeedsScalar) {
     forEachEvaluated(Code, [&](const Stmt *S) {
@@ -95,7 +95,7 @@ void useVectorMath(Unit &U, const FileGraph &Graph,
   std::set<FileId> Files;
   for (const Kernel &Each : U.Model.Kernels)
     Files.insert(Each.Root->Text.File);
-  CallFinder Calls(U);
+  MathCallFinder Calls(U);
   for (const Stmt *Each : Kernels)
     Calls.add(cast<AttributedStmt>(Each)->getSubStmt(), /*IsInKernel=*/true,
               needsRepeatableBits(Each));

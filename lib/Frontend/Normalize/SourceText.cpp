@@ -129,19 +129,35 @@ bool hasDirective(StringRef Text) {
   });
 }
 
+/// False if \p Text may change a macro, or closes a conditional that it has not
+/// opened. \p Open counts those that it leaves open.
+static bool keepsMacros(StringRef Text, int &Open) {
+  const std::string Terminated = Text.str();
+  const char *const Start = Terminated.c_str();
+  LangOptions Language;
+  Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 = true;
+  Language.LineComment = Language.Digraphs = Language.RawStringLiterals = true;
+  Lexer Raw({}, Language, Start, Start, Start + Terminated.size());
+  bool IsDirective = false;
+  Token Next;
+  for (Raw.LexFromRawLexer(Next); Next.isNot(tok::eof);
+       Raw.LexFromRawLexer(Next)) {
+    if (IsDirective && Next.is(tok::raw_identifier)) {
+      const StringRef Name = Next.getRawIdentifier();
+      if ((Name.starts_with("e") && Open == 0) || Next.needsCleaning() ||
+          Name == "define" || Name == "undef" || Name.starts_with("include"))
+        return false;
+      Open += int{Name.starts_with("if")} - int{Name == "endif"};
+    }
+    IsDirective = Next.is(tok::hash);
+  }
+  return !Text.contains("push_macro") && !Text.contains("pop_macro");
+}
+
 bool canBeCopied(const Stmt *Code, StringRef Text) {
   int Open = 0;
-  const std::string Lines = withLineFeeds(Text);
-  for (StringRef Line : llvm::split(Lines, '\n')) {
-    Line = Line.ltrim();
-    if (!Line.consume_front("#"))
-      continue;
-    Line = Line.ltrim();
-    if ((Line.starts_with("e") && Open == 0) || Line.starts_with("define") ||
-        Line.starts_with("undef") || Line.starts_with("include"))
-      return false;
-    Open += int{Line.starts_with("if")} - int{Line.starts_with("endif")};
-  }
+  if (!keepsMacros(Text, Open))
+    return false;
   bool IsUnique = false;
   forEachStmt(Code, [&](const Stmt *S) {
     const VarDecl *V = evaluatedVariable(S);

@@ -12,8 +12,8 @@ namespace weft::schedule {
 namespace {
 
 constexpr int Side = 32;
-constexpr size_t MostTiles = 3;
-constexpr size_t MostAccesses = 24;
+constexpr size_t MostTransposes = 3;
+constexpr size_t MostTransposedAccesses = 24;
 
 struct Dimension {
   const AxisSyntax *Syntax;
@@ -67,9 +67,10 @@ public:
 
 private:
   bool isFlatAndPlain() const {
-    return Axes.size() > 1 && !Stores.empty() && Made.size() <= MostAccesses &&
-           In.Root.Reducers.empty() && !In.Model.Root->IsDynamic &&
-           Plan.loopsIn(In, nullptr).empty() && !In.callsLongLoop() &&
+    return Axes.size() > 1 && !Stores.empty() &&
+           Made.size() <= MostTransposedAccesses && In.Root.Reducers.empty() &&
+           !In.Model.Root->IsDynamic && Plan.loopsIn(In, nullptr).empty() &&
+           !In.callsLongLoop() &&
            !anyStmt(In.Root.Body, llvm::IsaPred<LambdaExpr, AttributedStmt>) &&
            llvm::none_of(In.Facts.Events,
                          [](const Event &Each) {
@@ -128,7 +129,7 @@ private:
     llvm::SetVector<const Expr *> Found;
     for (const Access *Each : Made) {
       const Expr *Element = In.recordOf(*Each).To.Element;
-      if (Found.size() == MostTiles || !Each->reads() || !Element ||
+      if (Found.size() == MostTransposes || !Each->reads() || !Element ||
           !isAlwaysMade(*Each) || !In.Tree.of(Element) ||
           strideOf(*Each, *Across.Counter) != Stride::Unit ||
           strideOf(*Each, *Down.Counter) != Stride::Other || !canHoist(Element))

@@ -1,15 +1,19 @@
-"""The README's chart: each implementation's speed, as a share of the baseline's."""
+"""The README's chart: each implementation's speed, as a share of the fastest's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
-from .results import TWELVE, Results, Row
+from .results import PLAIN_LOOPS, PUBLIC, TWELVE, Results, Row
 
-COLOURS = {"Weft": "#1f6feb", "Kokkos": "#d98b1f", "OpenMP": "#8c959f"}
-PANEL_WIDTH, LABEL_WIDTH, FULL_BAR = 440, 105, 220
-TOP, ROW_HEIGHT, BAR_HEIGHT = 64, 36, 10
-LONGEST_BAR = 1.3  # a longer one is drawn broken
-WHITE = "#ffffff"
+# For each name that `Row.time_of` knows: the legend's words, and the colour.
+SERIES = {
+    "Weft": ("Weft", "#1f6feb"),
+    "baseline": ("CUDA by hand, CUB or cuBLAS", "#2da44e"),
+    "Kokkos": ("Kokkos", "#d98b1f"),
+    "OpenMP": ("OpenMP", "#8c959f"),
+}
+COLUMN_WIDTH, LABEL_WIDTH, FULL_BAR = 330, 115, 180
+TOP, TITLE_HEIGHT, BAR_HEIGHT, GAP = 44, 26, 11, 8
 
 
 def label(x: float, y: float, words: str, style: str = "") -> str:
@@ -20,45 +24,53 @@ def box(x: float, y: float, width: float, height: float, colour: str) -> str:
     return f'<rect x="{x:g}" y="{y:g}" width="{width:.1f}" height="{height:g}" fill="{colour}"/>'
 
 
-def panel(left: int, title: str, rows: Sequence[Row]) -> Iterator[str]:
-    start = left + LABEL_WIDTH
-    yield label(left + 12, TOP - 14, title, 'font-weight="bold"')
-    yield box(start + FULL_BAR, TOP - 4, 1, len(rows) * ROW_HEIGHT, "#d0d7de")
-    for index, row in enumerate(rows):
-        times = {name: row.microseconds[name] for name in COLOURS if name in row.microseconds}
-        top = TOP + index * ROW_HEIGHT
-        middle = top + len(times) * BAR_HEIGHT / 2 + 4
-        yield label(start - 8, middle, row.workload.split(",")[0], 'text-anchor="end"')
-        for place, (name, time) in enumerate(times.items()):
-            speed = row.microseconds["Weft"] / row.ratios()["baseline"] / time
-            y, width = top + place * BAR_HEIGHT, FULL_BAR * min(speed, LONGEST_BAR)
-            yield box(start, y, width, BAR_HEIGHT - 1, COLOURS[name])
-            if speed > LONGEST_BAR:
-                yield from (box(start + width - gap, y, 3, BAR_HEIGHT, WHITE) for gap in (12, 18))
-            yield box(start + width + 2, y, 24, BAR_HEIGHT, WHITE)  # hides the line at 1
-            yield label(start + width + 4, y + 8, f"{speed:.2f}", 'font-size="9"')
+class Column:
+    def __init__(self, number: int) -> None:
+        self.left = number * COLUMN_WIDTH
+        self.bottom = TOP
+        self.parts: list[str] = []
+
+    def add(self, title: str, rows: Iterable[Row | None], peers: Sequence[str]) -> None:
+        if found := [row for row in rows if row and any(map(row.time_of, peers))]:
+            self.parts.append(label(self.left + 12, self.bottom + 16, title, 'font-weight="bold"'))
+            self.bottom += TITLE_HEIGHT
+        for row in found:
+            self.parts += self.bars(row, peers)
+
+    def bars(self, row: Row, peers: Sequence[str]) -> Iterator[str]:
+        times = {name: time for name in ("Weft", *peers) if (time := row.time_of(name))}
+        start = self.left + LABEL_WIDTH
+        middle = self.bottom + len(times) * BAR_HEIGHT / 2 + 4
+        yield label(start - 8, middle, row.workload.removeprefix("plain "), 'text-anchor="end"')
+        for name, time in times.items():
+            speed = min(times.values()) / time
+            end = start + FULL_BAR * speed
+            yield box(start, self.bottom, end - start, BAR_HEIGHT - 1, SERIES[name][1])
+            yield label(end + 4, self.bottom + 9, f"{speed:.2f}", 'font-size="9"')
+            self.bottom += BAR_HEIGHT
+        self.bottom += GAP
 
 
 def chart(results: Results) -> str:
-    panels: dict[str, list[Row]] = {}
-    for backend, note in (("cuda", ""), ("pthreads", ", in cache")):
-        found = (results.row(backend, n + note) or results.row(backend, n) for n in TWELVE)
-        if rows := [row for row in found if row and "baseline" in row.ratios()]:
-            panels[results.hardware[backend] + note] = rows
+    def rows(backend: str, workloads: Iterable[str]) -> Iterator[Row | None]:
+        return (results.row(backend, workload) for workload in workloads)
 
-    width = 2 * PANEL_WIDTH
-    height = TOP + ROW_HEIGHT * max(map(len, panels.values()), default=0) + 4
+    columns = gpu, cpu, kernels = Column(0), Column(1), Column(2)
+    gpu.add("Plain loops on a GPU", rows("cuda", PLAIN_LOOPS), ["baseline"])
+    cpu.add("Plain loops on CPU threads", rows("pthreads", PLAIN_LOOPS), ["OpenMP"])
+    public = [row for row in results.rows if row.backend == PUBLIC]
+    kernels.add("Unedited OpenMP programs on a GPU", public, ["baseline"])
+    kernels.add("Common kernels on a GPU", rows("cuda", TWELVE), ["baseline", "Kokkos"])
+
+    width, height = len(columns) * COLUMN_WIDTH, max(column.bottom for column in columns)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}"'
         ' font-family="sans-serif" font-size="12" fill="#1f2328">',
-        box(0, 0, width, height, WHITE),
-        label(
-            12, 22, "Speed, where the faster of hand-written code and CUB is 1. Longer is better."
-        ),
+        box(0, 0, width, height, "#ffffff"),
+        label(12, 22, "Speed, where the fastest is 1. Longer is better."),
     ]
-    for index, (name, colour) in enumerate(COLOURS.items()):
-        x = width - 260 + 80 * index
-        parts += [box(x, 13, 10, 10, colour), label(x + 14, 22, name)]
-    for index, (title, rows) in enumerate(panels.items()):
-        parts += panel(index * PANEL_WIDTH, title, rows)
-    return "\n".join([*parts, "</svg>\n"])
+    x = width - 480
+    for words, colour in SERIES.values():
+        parts += [box(x, 13, 10, 10, colour), label(x + 14, 22, words)]
+        x += 30 + 7 * len(words)
+    return "\n".join([*parts, *(part for column in columns for part in column.parts), "</svg>\n"])

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+# In place of a back end: whole programs that were timed apart, and merged in.
+PUBLIC = "public programs"
 TWELVE = (
     "triad",
     "axpy",

@@ -29,8 +29,23 @@ static void macro_changes(int *u, const int *v, int n) {
   for (int i = 0; i < n; ++i)
     for (int j = 0; j < n; ++j) {
       const int x = v[AT];
+    // clang-format off
+/* from here on, transposed */ #undef AT
+/* from here on, transposed */ #define AT ((j * n) + i)
+      // clang-format on
+      u[AT] += x;
+    }
+}
+
+#pragma push_macro("AT")
 #undef AT
-#define AT ((j * n) + i)
+#define AT ((i * n) + j)
+static void macro_returns(int *u, const int *v, int n) {
+  [[weft::parallel, weft::collapse(2)]]
+  for (int i = 0; i < n; ++i)
+    for (int j = 0; j < n; ++j) {
+      const int x = v[AT];
+#pragma pop_macro("AT")
       u[AT] += x;
     }
 }
@@ -61,6 +76,7 @@ int main() {
   Product{side}.run(c.data(), a.data(), b.data(), side);
   report("member", c);
   macro_changes(c.data(), a.data(), side);
+  macro_returns(c.data(), b.data(), side);
   report("macro", c);
   ties_by_address(c.data(), a.data(), side);
   report("address", c);

@@ -39,6 +39,7 @@ struct LocationOf<Rule, Op, Target, std::index_sequence<W...>, Wheres...> : Redu
   static constexpr bool simd =
       (std::is_arithmetic_v<Type> && ... && std::is_scalar_v<typename Wheres::Type>);
   static constexpr bool ascending = true;
+  static constexpr bool runs_user_code = !std::is_arithmetic_v<Type>;
   static constexpr bool writes_target = (Target::writable || ... || Wheres::writable);
 
   Target target;

@@ -99,6 +99,7 @@ struct ReducerBase {
   static constexpr bool simd = false;
   static constexpr bool ascending = false;
   static constexpr bool ordered = false;
+  static constexpr bool runs_user_code = false;
   static constexpr bool is_scan = false;
   static constexpr bool is_container = false;
   static constexpr bool needs_copy = false;
@@ -129,6 +130,8 @@ struct ReducerBase {
 /// A reducer that folds into one target with one operation.
 template <class Op, class Target> struct ValueReducer : ReducerBase {
   static constexpr bool writes_target = Target::writable;
+  static constexpr bool runs_user_code =
+      is_custom<Op> || !std::is_arithmetic_v<typename Target::Type>;
 
   Op op;
   Target target;

@@ -53,6 +53,8 @@ template <std::size_t... I, class... Rs> struct ReducerSetOf<std::index_sequence
   /// A partial must get consecutive iterations, and be joined only with the one that follows it.
   /// Such a loop is never `dynamic`.
   static constexpr bool ordered = (Rs::ordered || ...);
+  /// A join may read what the loop's body has stored.
+  static constexpr bool runs_user_code = (Rs::runs_user_code || ...);
   /// The most iterations between `start_lanes` and `join_lanes`; a power of two.
   static constexpr int longest_run = [] {
     int longest = ReducerBase::longest_run;

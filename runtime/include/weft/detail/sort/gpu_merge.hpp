@@ -5,7 +5,7 @@
 
 #include <weft/detail/sort/merge_path.hpp>
 #include <weft/detail/sort/spare.hpp>
-#include <weft/weft.hpp>
+#include <weft/team.hpp>
 
 namespace weft_library {
 

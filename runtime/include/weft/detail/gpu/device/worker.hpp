@@ -229,6 +229,10 @@ private:
       if (complete)
         break;
       const TaggedSlots<Partial> slots(job_.memory.partial_slots, consumed_tag);
+      if constexpr (Reducers::runs_user_code) {
+        block_.barrier();
+        __threadfence();
+      }
       if (block_.rank() == 0)
         slots.publish(share, own_);
       if (share != shares - 1)
@@ -241,6 +245,8 @@ private:
       for (unsigned other = first; other < end; other += Reducers::ordered ? 1 : block_.size()) {
         Partial arrived = own_;
         slots.consume(other, arrived);
+        if constexpr (Reducers::runs_user_code)
+          __threadfence();
         join(own_, arrived);
       }
     }
