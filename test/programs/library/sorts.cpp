@@ -20,6 +20,15 @@ struct Record : std::pair<int, int> {
   bool operator<(const Record &other) const { return first < other.first; }
 };
 
+/// A tile of these does not fit in a GPU's shared memory, nor one of them in a thread's registers.
+struct Wide {
+  bool operator<(const Wide &other) const { return rank < other.rank; }
+  bool operator==(const Wide &other) const = default;
+
+  int rank;
+  std::array<int, 250> load;
+};
+
 std::vector<int> scrambled(int count) {
   weft::Random random(7, count);
   std::vector<int> numbers(count);
@@ -76,6 +85,15 @@ int main() {
   const auto sorted_records = expected(records, std::less<>());
   weft::sort(std::span(records));
   std::printf("records %d\n", int(records == sorted_records));
+
+  std::vector<Wide> wide(numbers.size());
+  for (int i = 0; i < 300; ++i) {
+    wide[i].rank = numbers[i];
+    wide[i].load.fill(i);
+  }
+  const auto sorted_wide = expected(wide, std::less<>());
+  weft::sort(wide);
+  std::printf("wide %d\n", int(wide == sorted_wide));
 
   const weft::Queue queue;
   const weft::Array<int, 2> table(300, 2);

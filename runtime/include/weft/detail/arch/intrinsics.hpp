@@ -13,12 +13,6 @@
 /// callers' launch bounds only if it is `static`.
 #define WEFT_GPU_OUT_OF_LINE static WEFT_DEVICE __attribute__((noinline))
 
-// g++ reads device functions too, and does not know the pragma.
-#ifdef WEFT_DEVICE_PASS
-#define WEFT_GPU_PRAGMA(text) _Pragma(#text)
-#else
-#define WEFT_GPU_PRAGMA(text)
-#endif
 #define WEFT_UNROLL(count) WEFT_GPU_PRAGMA(unroll count)
 
 namespace weft::detail::gpu {

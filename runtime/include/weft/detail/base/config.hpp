@@ -44,6 +44,13 @@
 #define WEFT_DEVICE_PASS 1
 #endif
 
+// g++ reads device functions too, and does not know the pragma.
+#ifdef WEFT_DEVICE_PASS
+#define WEFT_GPU_PRAGMA(text) _Pragma(#text)
+#else
+#define WEFT_GPU_PRAGMA(text)
+#endif
+
 #define WEFT_INLINE inline __attribute__((always_inline))
 /// Forces a lambda inline. It goes after the parameter list.
 #define WEFT_INLINE_LAMBDA __attribute__((always_inline))

@@ -83,7 +83,7 @@ constexpr bool never_meet(Bounds stride, Bounds counter, Bounds distance, Others
   };
   // As in a mixed radix, a digit that outweighs all else must cancel its own multiple in the
   // distance. They drop out from the greatest down.
-  for (std::size_t round = 0; round < sizeof...(others); ++round)
+  for (std::size_t round = 0; round != sizeof...(others); ++round)
     for (Digit &each : digits) {
       const Digit own = each;
       const double unit = own.stride.least_magnitude();

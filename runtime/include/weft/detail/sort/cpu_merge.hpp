@@ -7,13 +7,13 @@
 
 namespace weft_library {
 
-template <class Key> inline constexpr weft::Index first_run = 8;
+template <class Keys, class Values> inline constexpr weft::Index first_run = 8;
 
 /// By insertion.
 template <class Keys, class Values, class ToKeys, class ToValues, class Less>
 void sort_runs(const weft::Queue &queue, Keys keys, Values values, ToKeys to_keys,
                ToValues to_values, Less less, weft::Index count) {
-  constexpr weft::Index run = first_run<typename Keys::value_type>;
+  constexpr weft::Index run = first_run<Keys, Values>;
   [[weft::parallel, weft::on(queue), weft::name("weft::sort, runs")]]
   for (weft::Index first = 0; first < count; first += run) {
     [[weft::serial]]
@@ -39,11 +39,11 @@ void merge_runs(const weft::Queue &queue, Keys keys, Values values, ToKeys to_ke
   [[weft::parallel, weft::on(queue), weft::name("weft::sort, merge")]]
   for (weft::Index start = 0; start < count; start += piece)
     Runs<weft::Index>::around(start, run, count)
-        .merge(start, piece, keys, less,
-               [&](weft::Index to, [[maybe_unused]] weft::Index from, const auto &key) {
-                 to_keys[to] = key;
+        .merge(start, earlier(piece, count - start), keys, less,
+               [&](weft::Index step, [[maybe_unused]] weft::Index from, const auto &key) {
+                 to_keys[start + step] = key;
                  if constexpr (has_values<Values>)
-                   to_values[to] = values[from];
+                   to_values[start + step] = values[from];
                });
 }
 

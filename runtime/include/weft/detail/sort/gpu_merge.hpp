@@ -1,130 +1,205 @@
-// The passes of the merge sort on a GPU. A team takes a tile through scratch memory, so that it
-// loads and stores adjacent keys. Values are fetched last, by where their keys came from.
+// The passes of the merge sort on a GPU. A team takes a tile through shared memory, so that it
+// loads and stores adjacent keys, and each thread merges its piece of the tile into registers.
+// Values are fetched last, by where their keys came from.
 #ifndef WEFT_DETAIL_SORT_GPU_MERGE_HPP
 #define WEFT_DETAIL_SORT_GPU_MERGE_HPP
 
+#include <weft/detail/base/scalar.hpp>
 #include <weft/detail/sort/merge_path.hpp>
 #include <weft/detail/sort/spare.hpp>
-#include <weft/team.hpp>
 
 namespace weft_library {
 
+/// Holds a key, which needs no default constructor.
+template <class Key, bool HasValue> struct Item {
+  Key &key() { return *reinterpret_cast<Key *>(bytes); }
+  [[nodiscard]] const Key &key() const { return *reinterpret_cast<const Key *>(bytes); }
+
+  using Word = weft::detail::Unsigned<char[earlier<std::size_t>(alignof(Key), 8)]>;
+  union {
+    alignas(Key) unsigned char bytes[sizeof(Key)];
+    /// Without these, nvcc keeps each byte in a register.
+    Word words[sizeof(Key) / sizeof(Word)];
+  };
+};
+
+template <class Key> struct Item<Key, true> : Item<Key, false> {
+  /// Its place in the tile as that was loaded.
+  int origin;
+};
+
+template <class Keys, class Values>
+using ItemOf = Item<typename Keys::value_type, has_values<Values>>;
+
+template <class Less> struct ByKey {
+  template <class T> bool operator()(const T &a, const T &b) const {
+    return less(a.key(), b.key());
+  }
+
+  Less &less;
+};
+template <class Less> ByKey(Less &) -> ByKey<Less>;
+
 inline constexpr int tile_threads = 256;
 /// A thread's share of a tile. An odd one keeps the threads in different banks.
-template <class Key>
-inline constexpr int piece_of = int(earlier<std::size_t>(15, 60 / sizeof(Key))) | 1;
-template <class Key> inline constexpr int first_run = tile_threads * piece_of<Key>;
+template <class T>
+inline constexpr int piece_of = int(earlier<std::size_t>(15, 72 / sizeof(T))) | 1;
+template <class Keys, class Values>
+inline constexpr int first_run = tile_threads * piece_of<ItemOf<Keys, Values>>;
 
-/// One thread's share of `to[k] = keys[from(k)]`, with all loads ahead of the stores.
-template <class Key, class Keys, class From, int... Turn>
-constexpr void load_tile(Key *to, int length, int thread, const Keys &keys, From from,
-                         std::integer_sequence<int, Turn...> /*turns*/) {
-  const Key loaded[] = {keys[from(earlier(thread + (Turn * tile_threads), length - 1))]...};
-  (static_cast<void>(to[thread + (Turn * tile_threads)] = loaded[Turn]), ...);
+/// Place k of a tile comes from `left + k` before the middle, and from `right + k` after it.
+struct Source {
+  constexpr weft::Index operator()(int k) const { return (k < middle ? left : right) + k; }
+
+  weft::Index left, right;
+  int middle, length;
+};
+
+/// Where two runs, which meet at `middle`, stand when their merge comes to a tile.
+struct Cut {
+  weft::Index left, right, middle;
+};
+
+/// All loads come ahead of the stores. Their addresses differ by constants.
+template <class Key, bool HasValue, class Keys>
+WEFT_INLINE void load_tile(Item<Key, HasValue> *tile, int thread, const Keys &keys, Source source) {
+  constexpr int piece = piece_of<Item<Key, HasValue>>;
+  Item<Key, HasValue> loaded[piece] = {};
+  const weft::Index left = source.left + thread;
+  const weft::Index right = source.right + thread;
+  WEFT_GPU_PRAGMA(unroll)
+  for (int turn = 0; turn < piece; ++turn) {
+    const int ahead = turn * tile_threads;
+    if (ahead < source.middle - thread)
+      loaded[turn].key() = keys[left + ahead];
+    if (ahead >= source.middle - thread && ahead < source.length - thread)
+      loaded[turn].key() = keys[right + ahead];
+    if constexpr (HasValue)
+      loaded[turn].origin = thread + ahead;
+  }
+  WEFT_GPU_PRAGMA(unroll)
+  for (int turn = 0; turn < piece; ++turn)
+    tile[thread + (turn * tile_threads)] = loaded[turn];
 }
 
-/// Each thread sorts a piece by insertion. The team then merges them, between two halves of
-/// scratch.
+template <class T, class Values, class ToKeys, class ToValues>
+WEFT_INLINE void store_tile(const T *tile, int thread, const Values &values, Source source,
+                            const ToKeys &to_keys, const ToValues &to_values, weft::Index start) {
+  WEFT_GPU_PRAGMA(unroll)
+  for (int turn = 0; turn < piece_of<T>; ++turn)
+    if (const int ahead = turn * tile_threads; ahead < source.length - thread) {
+      const T &item = tile[thread + ahead];
+      to_keys[start + thread + ahead] = item.key();
+      if constexpr (has_values<Values>)
+        to_values[start + thread + ahead] = values[source(item.origin)];
+    }
+}
+
+template <class T> WEFT_INLINE void copy_piece(T *to, const T *from) {
+  WEFT_GPU_PRAGMA(unroll)
+  for (int k = 0; k < piece_of<T>; ++k)
+    to[k] = from[k];
+}
+
+/// An odd-even transposition sort, which is stable and needs no indexing at run time.
+template <class T, class Less> WEFT_INLINE void sort_piece(T *piece, int length, ByKey<Less> less) {
+  WEFT_GPU_PRAGMA(unroll)
+  for (int round = 0; round < piece_of<T>; ++round) {
+    WEFT_GPU_PRAGMA(unroll)
+    for (int k = 1 + (round % 2); k < piece_of<T>; k += 2) {
+      const T a = piece[k - 1];
+      const T b = piece[k];
+      if (k < length && less(b, a)) {
+        piece[k - 1] = b;
+        piece[k] = a;
+      }
+    }
+  }
+}
+
+template <class T, class Less>
+WEFT_INLINE void merge_piece(T *piece, Runs<int> runs, int start, const T *tile, ByKey<Less> less) {
+  runs.merge(start, piece_of<T>, tile, less,
+             [=](int k, int /*from*/, const T &item) { piece[k] = item; });
+}
+
 template <class Keys, class Values, class ToKeys, class ToValues, class Less>
 void sort_runs(const weft::Queue &queue, Keys keys, Values values, ToKeys to_keys,
                ToValues to_values, Less less, weft::Index count) {
-  using Key = typename Keys::value_type;
-  constexpr int piece = piece_of<Key>;
-  constexpr int tile = first_run<Key>;
+  using T = ItemOf<Keys, Values>;
+  constexpr int piece = piece_of<T>;
+  constexpr int size = first_run<Keys, Values>;
   [[weft::teams(tile_threads), weft::on(queue), weft::name("weft::sort, runs")]]
-  for (weft::Index first = 0; first < count; first += tile) {
-    const weft::Scratch<Key> held(2 * tile);
-    const weft::Scratch<short> origin(has_values<Values> ? 2 * tile : 0);
-    const int length = int(earlier<weft::Index>(tile, count - first));
+  for (weft::Index first = 0; first < count; first += size) {
+    T tile[size];
+    T own[tile_threads][piece];
+    const int length = int(earlier<weft::Index>(size, count - first));
+    const Source source{first, first, 0, length};
     [[weft::threads]]
     for (int thread = 0; thread < tile_threads; ++thread)
-      weft_library::load_tile(
-          &held[tile], length, thread, keys, [=](int k) { return first + k; },
-          std::make_integer_sequence<int, piece>());
+      weft_library::load_tile(tile, thread, keys, source);
     [[weft::threads]]
-    for (int start = 0; start < length; start += piece) {
-      [[weft::serial]]
-      for (int next = start; next < earlier(start + piece, length); ++next) {
-        auto key = held[tile + next];
-        int to = next;
-        for (; to > start && less(key, held[to - 1]); --to) {
-          held[to] = held[to - 1];
-          if constexpr (has_values<Values>)
-            origin[to] = origin[to - 1];
-        }
-        held[to] = key;
-        if constexpr (has_values<Values>)
-          origin[to] = short(next);
-      }
+    for (int thread = 0; thread < tile_threads; ++thread) {
+      const int start = thread * piece;
+      weft_library::copy_piece(own[thread], tile + start);
+      weft_library::sort_piece(own[thread], length - start, ByKey{less});
+      weft_library::copy_piece(tile + start, own[thread]);
     }
-    int half = 0;
-    for (int run = piece; run < length; run *= 2, half = tile - half) {
+    for (int run = piece; run < length; run *= 2) {
       [[weft::threads]]
-      for (int start = 0; start < length; start += piece) {
-        const auto [left, middle, end] = Runs<int>::around(start, run, length);
-        const int shift = tile - (2 * half);
-        Runs<int>{half + left, half + middle, half + end}.merge(
-            half + start, piece, held, less,
-            [&](int to, [[maybe_unused]] int from, const Key &key) {
-              held[to + shift] = key;
-              if constexpr (has_values<Values>)
-                origin[to + shift] = origin[from];
-            });
+      for (int thread = 0; thread < tile_threads; ++thread) {
+        const int start = earlier(thread * piece, length - 1);
+        weft_library::merge_piece(own[thread], Runs<int>::around(start, run, length), start, tile,
+                                  ByKey{less});
       }
+      [[weft::threads]]
+      for (int thread = 0; thread < tile_threads; ++thread)
+        weft_library::copy_piece(tile + (thread * piece), own[thread]);
     }
     [[weft::threads]]
-    for (int k = 0; k < length; ++k) {
-      to_keys[first + k] = held[half + k];
-      if constexpr (has_values<Values>)
-        to_values[first + k] = values[first + origin[half + k]];
-    }
+    for (int thread = 0; thread < tile_threads; ++thread)
+      weft_library::store_tile(tile, thread, values, source, to_keys, to_values, first);
   }
 }
 
 template <class Keys, class Values, class ToKeys, class ToValues, class Less>
 void merge_runs(const weft::Queue &queue, Keys keys, Values values, ToKeys to_keys,
                 ToValues to_values, Less less, weft::Index count, weft::Index run) {
-  using Key = typename Keys::value_type;
-  constexpr int piece = piece_of<Key>;
-  constexpr int tile = first_run<Key>;
-  const weft::Index tiles = (count + tile - 1) / tile;
-  const Spare<weft::Array<weft::Index>, Holds::positions> spare(tiles);
-  const auto lefts = spare.elements();
+  using T = ItemOf<Keys, Values>;
+  constexpr int piece = piece_of<T>;
+  constexpr int size = first_run<Keys, Values>;
+  const weft::Index tiles = (count + size - 1) / size;
+  const Spare<weft::Array<Cut>, Holds::positions> spare(tiles + 1);
+  const auto cuts = spare.elements();
   [[weft::parallel, weft::on(queue), weft::name("weft::sort, partition")]]
-  for (weft::Index t = 0; t < tiles; ++t)
-    lefts[t] = Runs<weft::Index>::around(t * tile, run, count).left_at(t * tile, keys, less);
+  for (weft::Index t = 0; t <= tiles; ++t) {
+    const weft::Index start = earlier(t * size, count);
+    const auto runs = Runs<weft::Index>::around(start, run, count);
+    const weft::Index left = runs.left_at(start, keys, less);
+    cuts[t] = {left, runs.middle + (start - left), runs.middle};
+  }
 
   [[weft::teams(tile_threads), weft::on(queue), weft::name("weft::sort, merge")]]
   for (weft::Index t = 0; t < tiles; ++t) {
-    const weft::Scratch<Key> held(tile);
-    const weft::Scratch<Key> merged(tile);
-    const weft::Scratch<short> origin(has_values<Values> ? tile : 0);
-    const weft::Index start = t * tile;
-    const auto runs = Runs<weft::Index>::around(start, run, count);
-    const int length = int(earlier<weft::Index>(tile, count - start));
-    const weft::Index left = lefts[t];
-    const int middle = int((start + length < runs.end ? lefts[t + 1] : runs.middle) - left);
-    // Place k of the tile comes from `left + k` before the middle, and from `right + k` after it.
-    const weft::Index right = runs.middle + (start - left) - middle;
+    T tile[size];
+    T own[tile_threads][piece];
+    const Cut cut = cuts[t];
+    const int middle = int(earlier(cuts[t + 1].left, cut.middle) - cut.left);
+    const int length = int(earlier<weft::Index>(size, count - (t * size)));
+    const Source source{cut.left, cut.right - middle, middle, length};
     [[weft::threads]]
     for (int thread = 0; thread < tile_threads; ++thread)
-      weft_library::load_tile(
-          &held[0], length, thread, keys, [=](int k) { return (k < middle ? left : right) + k; },
-          std::make_integer_sequence<int, piece>());
+      weft_library::load_tile(tile, thread, keys, source);
     [[weft::threads]]
-    for (int own = 0; own < length; own += piece)
-      Runs<int>{0, middle, length}.merge(own, piece, held, less,
-                                         [&](int to, [[maybe_unused]] int from, const Key &key) {
-                                           merged[to] = key;
-                                           if constexpr (has_values<Values>)
-                                             origin[to] = short(from);
-                                         });
+    for (int thread = 0; thread < tile_threads; ++thread)
+      weft_library::merge_piece(own[thread], {0, middle, length},
+                                earlier(thread * piece, length - 1), tile, ByKey{less});
     [[weft::threads]]
-    for (int k = 0; k < length; ++k) {
-      to_keys[start + k] = merged[k];
-      if constexpr (has_values<Values>)
-        to_values[start + k] = values[(origin[k] < middle ? left : right) + origin[k]];
-    }
+    for (int thread = 0; thread < tile_threads; ++thread)
+      weft_library::copy_piece(tile + (thread * piece), own[thread]);
+    [[weft::threads]]
+    for (int thread = 0; thread < tile_threads; ++thread)
+      weft_library::store_tile(tile, thread, values, source, to_keys, to_values, t * size);
   }
 }
 

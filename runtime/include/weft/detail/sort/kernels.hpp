@@ -51,7 +51,7 @@ void weft_sort(InKernels where, const weft::Queue &queue, Keys keys, Values valu
   const auto other_values = spare_values.elements();
   weft_library::sort_runs(queue, keys, values, other_keys, other_values, less, count);
   // The last pass may only copy the elements home.
-  for (weft::Index run = first_run<typename Keys::value_type>;; run *= 4) {
+  for (weft::Index run = first_run<Keys, Values>;; run *= 4) {
     weft_library::merge_runs(queue, other_keys, other_values, keys, values, less, count, run);
     if (2 * run >= count)
       return;

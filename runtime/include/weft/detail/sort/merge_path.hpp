@@ -2,6 +2,8 @@
 #ifndef WEFT_DETAIL_SORT_MERGE_PATH_HPP
 #define WEFT_DETAIL_SORT_MERGE_PATH_HPP
 
+#include <weft/detail/base/config.hpp>
+
 namespace weft_library {
 
 template <class Position> constexpr Position earlier(Position a, Position b) {
@@ -32,24 +34,26 @@ template <class Position> struct Runs {
     return left;
   }
 
-  /// Calls `put(to, from, key)` for the places of the merge from `start` on, up to `length` of
-  /// them.
+  /// Calls `put(step, from, key)` for `steps` places of the merge from `start` on. Past the end,
+  /// `from` means nothing.
   template <class Keys, class Less, class Put>
-  constexpr void merge(Position start, Position length, const Keys &keys, Less &less,
+  constexpr void merge(Position start, Position steps, const Keys &keys, Less &less,
                        Put put) const {
     Position left = left_at(start, keys, less);
     Position right = middle + (start - left);
     auto left_key = keys[earlier(left, end - 1)];
     auto right_key = keys[earlier(right, end - 1)];
-    const Position stop = earlier(start + length, end);
+    // A choice between copies, unlike one between references, leaves a struct in registers.
+    using Key = decltype(left_key);
+    WEFT_GPU_PRAGMA(unroll)
     [[weft::serial]]
-    for (Position to = start; to < stop; ++to) {
+    for (Position step = 0; step < steps; ++step) {
       const bool takes_right = left == middle || (right < end && less(right_key, left_key));
       const Position from = takes_right ? right : left;
-      put(to, from, takes_right ? right_key : left_key);
+      put(step, from, takes_right ? Key(right_key) : Key(left_key));
       const auto next = keys[earlier(from + 1, end - 1)];
-      left_key = takes_right ? left_key : next;
-      right_key = takes_right ? next : right_key;
+      left_key = takes_right ? Key(left_key) : Key(next);
+      right_key = takes_right ? Key(next) : Key(right_key);
       right += Position{takes_right};
       left += Position{!takes_right};
     }
