@@ -69,10 +69,12 @@ void finish_pending_work() {
   vendor::Status status = WEFT_VENDOR(SetDevice)(vendor::device_number());
   if (status == vendor::success)
     status = WEFT_VENDOR(DeviceSynchronize)();
-  if (status == last_reported || vendor::has_shut_down(status))
-    return;
   try {
-    vendor::check(status, "DeviceSynchronize");
+    // Held launches that could not be queued leave no trace on the device.
+    if (status == vendor::success)
+      graphs::flush();
+    else if (status != last_reported && !vendor::has_shut_down(status))
+      vendor::check(status, "DeviceSynchronize");
   } catch (const Error &error) {
     std::fprintf(stderr, "%s\n", error.what());
     std::fflush(nullptr);
