@@ -14,10 +14,14 @@
 
 namespace {
 
-struct Record : std::pair<int, int> {
-  Record(int rank, int id) : pair(rank, id) {}
+/// It has no default constructor.
+struct Record {
+  Record(int rank, int id) : rank(rank), id(id) {}
 
-  bool operator<(const Record &other) const { return first < other.first; }
+  bool operator<(const Record &other) const { return rank < other.rank; }
+  bool operator==(const Record &other) const = default;
+
+  int rank, id;
 };
 
 /// A tile of these does not fit in a GPU's shared memory, nor one of them in a thread's registers.
@@ -85,6 +89,13 @@ int main() {
   const auto sorted_records = expected(records, std::less<>());
   weft::sort(std::span(records));
   std::printf("records %d\n", int(records == sorted_records));
+
+  std::vector<std::pair<int, int>> pairs(numbers.size());
+  for (int i = 0; i < 300; ++i)
+    pairs[i] = {numbers[i], -i};
+  const auto sorted_pairs = expected(pairs, std::less<>());
+  weft::sort(pairs);
+  std::printf("pairs %d\n", int(pairs == sorted_pairs));
 
   std::vector<Wide> wide(numbers.size());
   for (int i = 0; i < 300; ++i) {

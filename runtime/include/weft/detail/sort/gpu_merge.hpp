@@ -38,7 +38,9 @@ template <class Less> struct ByKey {
 
   Less &less;
 };
-template <class Less> ByKey(Less &) -> ByKey<Less>;
+
+/// Clang 15 takes a deduction guide for a host function.
+template <class Less> constexpr ByKey<Less> by_key(Less &less) { return {less}; }
 
 inline constexpr int tile_threads = 256;
 /// A thread's share of a tile. An odd one keeps the threads in different banks.
@@ -142,7 +144,7 @@ void sort_runs(const weft::Queue &queue, Keys keys, Values values, ToKeys to_key
     for (int thread = 0; thread < tile_threads; ++thread) {
       const int start = thread * piece;
       weft_library::copy_piece(own[thread], tile + start);
-      weft_library::sort_piece(own[thread], length - start, ByKey{less});
+      weft_library::sort_piece(own[thread], length - start, by_key(less));
       weft_library::copy_piece(tile + start, own[thread]);
     }
     for (int run = piece; run < length; run *= 2) {
@@ -150,7 +152,7 @@ void sort_runs(const weft::Queue &queue, Keys keys, Values values, ToKeys to_key
       for (int thread = 0; thread < tile_threads; ++thread) {
         const int start = earlier(thread * piece, length - 1);
         weft_library::merge_piece(own[thread], Runs<int>::around(start, run, length), start, tile,
-                                  ByKey{less});
+                                  by_key(less));
       }
       [[weft::threads]]
       for (int thread = 0; thread < tile_threads; ++thread)
@@ -193,7 +195,7 @@ void merge_runs(const weft::Queue &queue, Keys keys, Values values, ToKeys to_ke
     [[weft::threads]]
     for (int thread = 0; thread < tile_threads; ++thread)
       weft_library::merge_piece(own[thread], {0, middle, length},
-                                earlier(thread * piece, length - 1), tile, ByKey{less});
+                                earlier(thread * piece, length - 1), tile, by_key(less));
     [[weft::threads]]
     for (int thread = 0; thread < tile_threads; ++thread)
       weft_library::copy_piece(tile + (thread * piece), own[thread]);
