@@ -38,7 +38,8 @@ class Benchmark:
     def compilations(self) -> dict[Path, Command]:
         """The command for each object file, the slowest first."""
         # Peers get the same optimisation, but not Weft's relocatable device code, which may cost.
-        peer_flags = ["--extended-lambda"] if self.on_gpu else ["-fopenmp"]
+        gpu_flags = ["--extended-lambda", "--expt-relaxed-constexpr"]
+        peer_flags = gpu_flags if self.on_gpu else ["-fopenmp"]
         peers = BENCH.glob("cuda/*.cu" if self.on_gpu else "cpu/*.cpp")
         peer = [*self.tools.compiler, "-std=c++20", *peer_flags]
         harness = [CXX, *self.tools.source_flags, f"-DWEFT_BACKEND_{self.backend.upper()}"]
