@@ -63,7 +63,7 @@ template <class T, int Rank = 1, class Layout = RowMajor> class Array {
 
 public:
   using element_type = T;
-  using value_type = std::remove_cv_t<T>;
+  using value_type = detail::WithoutCv<T>;
   using layout_type = Layout;
   using iterator = std::conditional_t<View::contiguous, T *, detail::StridedIterator<T>>;
   static constexpr int rank = Rank;
@@ -239,7 +239,8 @@ private:
 };
 
 template <class Source>
-explicit Array(const Source &range) -> Array<std::remove_cvref_t<decltype(*std::data(range))>>;
+explicit Array(const Source &range)
+    -> Array<detail::WithoutCv<std::remove_reference_t<decltype(*std::data(range))>>>;
 
 namespace detail {
 

@@ -21,6 +21,10 @@ inline constexpr bool is_unsigned_integer = std::is_unsigned_v<T> || std::is_sam
 template <class T>
 inline constexpr bool is_integer = is_signed_integer<T> || is_unsigned_integer<T>;
 
+/// For arguments of public templates. From libstdc++ 13, `std::remove_cv_t` is a built-in, which
+/// nvcc would print wherever the program names that specialisation, and g++ cannot mangle.
+template <class T> using WithoutCv = std::remove_const_t<std::remove_volatile_t<T>>;
+
 /// The library's traits do not take a `restrict` pointer for a pointer.
 template <class T> struct WithoutRestrict : std::type_identity<T> {};
 template <class T> struct WithoutRestrict<T *__restrict> : std::type_identity<T *> {};

@@ -2,7 +2,7 @@
 #ifndef WEFT_DETAIL_MEMORY_STRIDED_ITERATOR_HPP
 #define WEFT_DETAIL_MEMORY_STRIDED_ITERATOR_HPP
 
-#include <weft/detail/base/config.hpp>
+#include <weft/detail/base/scalar.hpp>
 
 #include <compare>
 #include <span> // and through it the iterator tags, at a fraction of the cost of <iterator>
@@ -13,7 +13,7 @@ namespace weft::detail {
 template <class T> class StridedIterator {
 public:
   using iterator_category = std::random_access_iterator_tag;
-  using value_type = std::remove_cv_t<T>;
+  using value_type = WithoutCv<T>;
   using difference_type = Index;
   using pointer = T *;
   using reference = T &;
