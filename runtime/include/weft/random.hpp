@@ -7,6 +7,16 @@
 namespace weft {
 namespace detail {
 
+WEFT_HOST_DEVICE WEFT_INLINE constexpr std::uint32_t multiply_high(std::uint32_t a,
+                                                                   std::uint32_t b) {
+#ifdef __CUDA_ARCH__
+  // For the wide product below, ptxas also adds up the upper halves, which are zero.
+  if (!std::is_constant_evaluated())
+    return __umulhi(a, b);
+#endif
+  return std::uint32_t(std::uint64_t{a} * b >> 32U);
+}
+
 /// Lemire's method: multiply a random word by the count, and reject the few products that would
 /// favour some results.
 template <class Word, class Draw>
@@ -91,12 +101,12 @@ private:
     auto c2 = result_type(stream_), c3 = result_type(stream_ >> 32U);
     auto k0 = result_type(seed_), k1 = result_type(seed_ >> 32U);
     for (int round = 0; round < 10; ++round) {
-      const std::uint64_t first = std::uint64_t{0xD2511F53} * c0;
-      const std::uint64_t second = std::uint64_t{0xCD9E8D57} * c2;
-      c0 = result_type(second >> 32U) ^ c1 ^ k0;
-      c1 = result_type(second);
-      c2 = result_type(first >> 32U) ^ c3 ^ k1;
-      c3 = result_type(first);
+      constexpr result_type m0 = 0xD2511F53, m1 = 0xCD9E8D57;
+      const result_type first = c0, second = c2;
+      c0 = detail::multiply_high(m1, second) ^ c1 ^ k0;
+      c1 = m1 * second;
+      c2 = detail::multiply_high(m0, first) ^ c3 ^ k1;
+      c3 = m0 * first;
       k0 += 0x9E3779B9;
       k1 += 0xBB67AE85;
     }

@@ -57,6 +57,11 @@ constexpr int flat_block_threads(const LoopTraits &traits, bool reduces_lightly)
 inline constexpr int largest_heavy_block = 256;
 inline constexpr int smallest_heavy_block = 64;
 inline constexpr int heavy_blocks_per_multiprocessor = 2;
+/// Past so many fills of the device, a thread takes several iterations, which share its set-up. A
+/// body of unknown cost may be uneven, and has no limit.
+constexpr int heavy_waves(const LoopTraits &traits) {
+  return traits.cost == 0 || traits.prints || traits.takes_tokens ? 0 : 32;
+}
 
 /// The accesses to each array that one thread has in flight, if each covers `bytes` of all arrays.
 /// A reduction has few blocks, and so needs more.

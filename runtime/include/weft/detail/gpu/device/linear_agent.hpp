@@ -64,7 +64,7 @@ public:
     const Index rest = size - tiles_.count * tile_size;
     const bool few_blocks = Job::reduces || tiles_.count == 0;
     const Index plain_blocks = divide_up(rest, threads * (is_long && few_blocks ? points : 1));
-    plan.set_grid(plain_blocks + tiles_.count, Job::reduces ? tuning::reduction_waves(traits) : 0);
+    plan.set_grid(plain_blocks + tiles_.count, waves);
     job_.choose_direction(plan);
     job_.memory = plan.allocate();
     const Index available = plan.blocks() - (tiles_.count > 0 ? 1 : 0);
@@ -89,6 +89,9 @@ public:
 
 private:
   static constexpr int step_size = max_threads * width;
+  static constexpr int waves = Job::reduces ? tuning::reduction_waves(traits)
+                               : is_heavy   ? tuning::heavy_waves(traits)
+                                            : 0;
 
   static int block_threads(const LaunchPlan &plan, Index size) {
     const Index enough =
