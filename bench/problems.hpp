@@ -187,6 +187,7 @@ struct Chain {
 };
 
 /// u and v start as `first`. Each step is a Jacobi from u to v, after which they change places.
+/// Here and in SparseSolve, the pointers are the host's.
 struct Heat {
   static constexpr int edge = 256;
   static constexpr int steps = 1000;

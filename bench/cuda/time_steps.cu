@@ -2,6 +2,8 @@
 #include "device.cuh"
 
 #include <algorithm>
+#include <utility>
+#include <vector>
 
 namespace bench {
 namespace {
@@ -25,6 +27,34 @@ template <class Enqueue> Call as_graph(Enqueue enqueue) {
     check(cudaGraphLaunch(owned.get(), nullptr));
   };
 }
+
+/// Device copies of a problem's arrays. They pass through a vector, because CUDA's own code must
+/// not touch pages that Weft protects.
+class Copies {
+public:
+  template <class T> T *of(const T *elements, std::size_t count) {
+    const std::vector<T> plain(elements, elements + count);
+    const auto copy = zeroed_on_device<T>(count);
+    check(cudaMemcpy(copy.get(), plain.data(), count * sizeof(T), cudaMemcpyHostToDevice));
+    owned_.push_back(copy);
+    return copy.get();
+  }
+
+  /// Only the first call is checked, and so fetches the result.
+  Call with_result(Call solve, double *host, const double *device, std::size_t count) const {
+    return [=, owned = owned_, is_first = true]() mutable {
+      solve();
+      if (!std::exchange(is_first, false))
+        return;
+      std::vector<double> plain(count);
+      check(cudaMemcpy(plain.data(), device, count * sizeof(double), cudaMemcpyDeviceToHost));
+      std::copy(plain.begin(), plain.end(), host);
+    };
+  }
+
+private:
+  std::vector<std::shared_ptr<void>> owned_;
+};
 
 __global__ void heat(const double *__restrict__ u, double *__restrict__ v) {
   const int at = (blockIdx.x + 1) * Heat::edge + threadIdx.x + 1;
@@ -89,20 +119,30 @@ __global__ void turn(const double *__restrict__ r, double *__restrict__ p, const
   p[i] = r[i] + scalars[2] / scalars[0] * p[i];
 }
 
-const Peer<Heat> heat_peer("hand-written", [](Heat p) {
-  return as_graph([&](cudaStream_t stream) {
+const Peer<Heat> heat_peer("hand-written", [](const Heat &host) {
+  constexpr int n = Heat::edge * Heat::edge;
+  Copies copies;
+  Heat p{copies.of(host.first, n), copies.of(host.u, n), copies.of(host.v, n)};
+  const Call replay = as_graph([&](cudaStream_t stream) {
     for (double *field : {p.u, p.v})
-      check(cudaMemcpyAsync(field, p.first, sizeof(double) * Heat::edge * Heat::edge,
-                            cudaMemcpyDefault, stream));
+      check(cudaMemcpyAsync(field, p.first, sizeof(double) * n, cudaMemcpyDefault, stream));
     for (int step = 0; step < Heat::steps; ++step, std::swap(p.u, p.v))
       heat<<<Heat::edge - 2, Heat::edge - 2, 0, stream>>>(p.u, p.v);
   });
+  return copies.with_result(replay, host.u, p.u, n);
 });
 
-const Peer<SparseSolve> solver_peer("hand-written", [](const SparseSolve &s) {
+const Peer<SparseSolve> solver_peer("hand-written", [](const SparseSolve &host) {
   constexpr int count = 2 * SparseSolve::steps + 1;
   const auto scalars = zeroed_on_device<double>(count);
-  const int n = s.product.rows;
+  const Spmv &a = host.product;
+  const int n = a.rows;
+  Copies copies;
+  double *const p = copies.of(host.p, n);
+  const Spmv product{
+      n, copies.of(a.start, n + 1), copies.of(a.column, a.start[n]), copies.of(a.value, a.start[n]),
+      p, copies.of(a.y, n)};
+  const SparseSolve s{product, copies.of(host.b, n), copies.of(host.x, n), copies.of(host.r, n), p};
   const int blocks = std::min(8 * multiprocessors(), n / block);
   const Call replay = as_graph([&](cudaStream_t stream) {
     check(cudaMemsetAsync(scalars.get(), 0, sizeof(double) * count, stream));
@@ -114,7 +154,7 @@ const Peer<SparseSolve> solver_peer("hand-written", [](const SparseSolve &s) {
       turn<<<n / block, block, 0, stream>>>(s.r, s.p, own);
     }
   });
-  return [replay, scalars] { replay(); };
+  return copies.with_result([replay, scalars] { replay(); }, host.x, s.x, n);
 });
 
 } // namespace

@@ -3,6 +3,7 @@
 // Runs the workloads whose names the regular expression matches. scripts/benchmark is its front.
 #include "harness/workload.hpp"
 
+#include <algorithm>
 #include <cstdio>
 #include <dlfcn.h>
 #include <exception>
@@ -43,6 +44,8 @@ bool run(const Workload &workload, const std::string &name, Index elements,
 }
 
 bool run_all(const Options &options) {
+  std::ranges::stable_partition(
+      workloads(), [](const Workload *each) { return each->runs == Workload::Runs::first; });
   bool good = true;
   for (const Workload *workload : workloads()) {
     if (workload->runs == (on_gpu ? Workload::Runs::cpu_only : Workload::Runs::gpu_only))

@@ -80,6 +80,8 @@ struct Workload {
     /// As `single`, on one kind of hardware.
     gpu_only,
     cpu_only,
+    /// As `single`, before any workload takes a device pointer, which ends the replay of launches.
+    first,
   };
 
   Workload(std::string name, Runs runs, void (*run)(Trial &));

@@ -1,4 +1,4 @@
-// Long runs of short loops, with one attribute each.
+// Long runs of short loops, with one attribute each. Nothing here takes a device pointer.
 #include "data.hpp"
 
 #include <utility>
@@ -6,9 +6,27 @@
 namespace bench {
 namespace {
 
+Array<double> noise(int n) {
+  const Array<double> values(n);
+  [[weft::parallel]]
+  for (int i = 0; i < n; ++i)
+    values[i] = weft::Random(1, i).uniform<double>();
+  return values;
+}
+
+Check host_check(Array<double> result, double tolerance) {
+  const auto digest = [result] {
+    double total = 0;
+    for (Index i = 0; i < result.size(); ++i)
+      total += result[i] * double(1 + i % 7);
+    return Digest{total};
+  };
+  return {[result] { weft::fill(result, 0.0); }, digest, tolerance};
+}
+
 void try_heat(Trial &trial) {
   constexpr int n = Heat::edge;
-  const auto first = random_array<double>(0, 1, n * n);
+  const auto first = noise(n * n);
   Array<double> u(n * n), v(n * n);
   const Call solve = [&] {
     weft::copy(u, first);
@@ -22,7 +40,8 @@ void try_heat(Trial &trial) {
       std::swap(u, v);
     }
   };
-  trial.compare(Heat{first.device_read(), u.device(), v.device()}, solve, array_check(u, 1e-9));
+  trial.compare(Heat{first.host_read().data(), u.host().data(), v.host().data()}, solve,
+                host_check(u, 1e-9));
 }
 
 /// The 27-point stencil on a cube, with 27 on the diagonal and -1 beside it.
@@ -93,23 +112,28 @@ void iterate(const CsrMatrix &a, Array<double> x, Array<double> r, Array<double>
 
 void try_solver(Trial &trial, int edge) {
   const CsrMatrix a = cube_matrix(edge);
-  const Array<double> b = random_array<double>(0, 1, a.rows), x(a.rows), r(a.rows), p(a.rows),
-                      q(a.rows);
+  const Array<double> b = noise(a.rows), x(a.rows), r(a.rows), p(a.rows), q(a.rows);
   const Call solve = [&] {
     weft::fill(x, 0.0);
     weft::copy(r, b);
     weft::copy(p, b);
     iterate(a, x, r, p, q);
   };
-  trial.compare(
-      SparseSolve{product_of(a, p, q), b.device_read(), x.device(), r.device(), p.device()}, solve,
-      array_check(x, 1e-6));
+  const Spmv product{a.rows,
+                     a.start.host_read().data(),
+                     a.column.host_read().data(),
+                     a.value.host_read().data(),
+                     p.host().data(),
+                     q.host().data()};
+  const SparseSolve problem{product, b.host_read().data(), x.host().data(), r.host().data(),
+                            p.host().data()};
+  trial.compare(problem, solve, host_check(x, 1e-6));
 }
 
 using enum Workload::Runs;
 const Workload all[] = {
-    {"plain heat_small", single, try_heat},
-    {"plain cg_small", single, [](Trial &trial) { try_solver(trial, 32); }},
+    {"plain heat_small", first, try_heat},
+    {"plain cg_small", first, [](Trial &trial) { try_solver(trial, 32); }},
     {"plain cg_large", large,
      [](Trial &trial) { try_solver(trial, edge_of(trial.elements() / 64, 3, 32)); }},
 };
