@@ -122,6 +122,20 @@ bool has_window(Interval bytes) {
   return window != nullptr && window->bytes().contains(with_end(bytes));
 }
 
+/// Leaves out twins, which may lie in or just after a run of mappings: their addresses must not be
+/// translated again. Returns whether any page is new.
+bool declare_around_twins(Block &window, Interval pages) {
+  bool is_new = false;
+  for (auto next = table().twins.lower_bound(pages.begin); next != table().twins.end(); ++next) {
+    const Interval twin = next->second->twin().rounded_out(page_bytes());
+    if (twin.begin >= pages.end)
+      break;
+    is_new |= window.declare({pages.begin, std::max(pages.begin, twin.begin)});
+    pages.begin = std::clamp(twin.end, pages.begin, pages.end);
+  }
+  return window.declare(pages) || is_new;
+}
+
 /// Returns the index of the first that does not fit.
 std::size_t make_windows(std::span<const Interval> wanted) {
   const auto needs_window = [&](std::size_t i) {
@@ -205,6 +219,13 @@ Block *find(Address at) {
   return whole != nullptr ? whole : find_in(table().windows, at);
 }
 
+Interval gap_at(Address at) {
+  const Table::Owners &whole = table().whole;
+  const auto next = whole.upper_bound(at);
+  return {next == whole.begin() ? 0 : std::prev(next)->first,
+          next == whole.end() ? ~Address{0} : next->second->states().pages().begin};
+}
+
 Block *find_by_twin(Address at) {
   const auto entry = table().twins.lower_bound(at);
   return entry != table().twins.end() && entry->second->twin().begin - entry->second->margin() <= at
@@ -233,7 +254,7 @@ std::size_t map(std::span<const Interval> wanted) {
 
   for (const Interval bytes : wanted) {
     if (Block &block = *find(bytes.begin); block.kind() == Block::Kind::window)
-      has_grown |= block.declare(with_end(bytes).rounded_out(page_bytes()));
+      has_grown |= declare_around_twins(block, with_end(bytes).rounded_out(page_bytes()));
   }
   if (has_grown) {
     table().recent = {};

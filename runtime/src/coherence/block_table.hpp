@@ -30,6 +30,8 @@ void remove(Block &block);
 /// The block whose pages hold this address: an allocation or an Array, or else a window.
 Block *find(Address at);
 Block *find_whole(Address at);
+/// The addresses between the Arrays and allocations on either side of one that is in none.
+Interval gap_at(Address at);
 /// A pointer just past a twin, or in its margin, finds it too.
 Block *find_by_twin(Address at);
 

@@ -376,6 +376,9 @@ Location Walker::look_up(Address at) {
     reach_.lookups.push_back({reach_.words.size(), at, place.extent});
   if (!place.is_foreign() && place.extent.kind == Extent::Kind::none) {
     place.extent = mappings_.find(at);
+    // Without an arena, the run may go on into an Array's pages.
+    if (place.extent.kind != Extent::Kind::none)
+      place.extent.bytes = place.extent.bytes & blocks::gap_at(at);
     reach_.is_reusable &= place.extent.kind == Extent::Kind::none;
   }
   return place;
