@@ -144,7 +144,12 @@ private:
 };
 
 #ifdef __x86_64__
-#define INCREMENT_IN_ASSEMBLY(word) asm("incl %0" : "+m"(word) : : "cc")
+// Clang captures nothing for an operand in a generic lambda, but does for its plain mention.
+#define INCREMENT_IN_ASSEMBLY(word)                                                                \
+  do {                                                                                             \
+    static_cast<void>(word);                                                                       \
+    asm("incl %0" : "+m"(word) : : "cc");                                                          \
+  } while (false)
 #else
 #define INCREMENT_IN_ASSEMBLY(word) ++(word)
 #endif
