@@ -101,7 +101,10 @@ static bool isInMemberArray(const AbstractLocation *Where, bool StaysInRow) {
 }
 
 /// True for an array that may stand for as many elements as were allocated.
-static bool runsOn(QualType Array) {
+static bool runsOn(const AbstractLocation &Whole) {
+  if (Whole.Field && isStdClass(Whole.Parent->Type, "array"))
+    return false;
+  const QualType Array = Whole.Type;
   const auto *Sized =
       dyn_cast_or_null<ConstantArrayType>(Array->getAsArrayTypeUnsafe());
   return Array->isIncompleteArrayType() || (Sized && Sized->getZExtSize() <= 1);
@@ -132,7 +135,7 @@ AbstractValue AbstractStore::offset(AbstractValue Pointers, const Affine &By,
       escape(Each, Loc);
       Each.Element = nullptr;
     }
-    if (Where->How == Step::Element && runsOn(Where->Parent->Type)) {
+    if (Where->How == Step::Element && runsOn(*Where->Parent)) {
       Event &Leaves = Log.note(Event::Kind::LeavesObject, Loc);
       Leaves.Subject = Where->block();
       // An array of one element may be just that, unless iterations share it
