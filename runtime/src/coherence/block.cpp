@@ -85,7 +85,7 @@ bool Block::try_allocate_twin(std::size_t alignment) {
 
 void Block::borrow_twin(Address twin) {
   twin_ = twin;
-  is_lent_ = may_have_changed_ = true;
+  is_lent_ = is_twin_known_ = may_have_changed_ = true;
   if (!is_paged_)
     make_shadow();
 }
@@ -305,13 +305,15 @@ void Block::translate(Slots wanted) {
   blocks::note_pointer_holder(*this);
 }
 
+void Block::prepare_to_store_pointers(std::span<const Interval> named_twins) {
+  if (has_stored_pointers_ && !std::ranges::equal(named_twins, named_twins_))
+    fetch(states_.pages(), false);
+}
+
 void Block::note_stored_pointers(const Launch &launch) {
   ++pointer_stores_;
   is_incomplete_ = has_stored_pointers_ = true;
-  for (const Interval twin : launch.named_twins) {
-    if (std::ranges::find(named_twins_, twin) == named_twins_.end())
-      named_twins_.push_back(twin);
-  }
+  named_twins_ = launch.named_twins;
 }
 
 bool Block::may_point_into(const Block &target) const {
@@ -450,7 +452,7 @@ void Block::fetch_around(Address at, bool write, const void *cause) {
 }
 
 void Block::note_loan(const Timeline *timeline, bool write) {
-  is_lent_ = true;
+  is_lent_ = is_twin_known_ = true;
   may_have_changed_ |= write;
   if (timeline != nullptr)
     memory_.uses.leave_open(*timeline);

@@ -87,6 +87,8 @@ public:
   void translate(Slots wanted);
   [[nodiscard]] bool holds_pointers() const { return holds_pointers_; }
   void note_pointers() { holds_pointers_ = true; }
+  /// Fetches the pointers that earlier kernels stored, if this launch names other twins.
+  void prepare_to_store_pointers(std::span<const Interval> named_twins);
   void note_stored_pointers(const Launch &launch);
   /// Host addresses have been given twins, or are about to lose them.
   void retranslate();
@@ -107,6 +109,9 @@ public:
 
   /// Code outside Weft has the twin's address, and may put work on `timeline`, if one is given.
   void note_loan(const Timeline *timeline, bool write);
+  /// Whether the program has ever had the twin's address. If not, a word that holds it is left over
+  /// from the runtime's own use of the stack or heap.
+  [[nodiscard]] bool is_twin_known() const { return is_twin_known_; }
   /// Copied pages: takes the changes that such code has made.
   void pull_changes();
   /// Sends the host's changes now, and returns whether there were any.
@@ -161,6 +166,7 @@ private:
   bool is_temporary_;
   /// Work that the runtime does not know of may be using the twin, or have changed it.
   bool is_lent_ = false;
+  bool is_twin_known_ = false;
   bool may_have_changed_ = false;
 
   /// Those that the twin has translated, or that the next upload will.

@@ -106,7 +106,13 @@ void Binding::commit(const Site &site, QueueState &queue) {
     if (!reach->slots.empty())
       copies_.add_slots(reach->slots);
   }
-  for_each_range([&](const Reach &own, const Reached &range) { choose_paging(own, range); });
+  std::ranges::sort(named_twins_, {}, &Interval::begin);
+  named_twins_.erase(std::ranges::unique(named_twins_).begin(), named_twins_.end());
+  for_each_range([&](const Reach &own, const Reached &range) {
+    if (range.stores_pointers && range.block->is_paged())
+      range.block->prepare_to_store_pointers(named_twins_);
+    choose_paging(own, range);
+  });
   // A kept walk has the slots of its seed, whose range the direct walk found.
   for (std::size_t i = 1; i < reaches_.size(); ++i) {
     for (const Reached &range : direct_.ranges) {

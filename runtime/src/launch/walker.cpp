@@ -195,11 +195,15 @@ void Walker::follow_pointer(Address value, const UsePlan::Edge &edge, Trust trus
 
   const Interval object{place.at, place.at + plan.layout->bytes};
   if (edge.is_single) {
-    if (place.extent.kind == Extent::Kind::none)
-      check_reachable(plan.name.c_str(), value, trust);
-    else if (place.extent.bytes.contains(object))
+    if (place.extent.kind == Extent::Kind::none) {
+      // A pointer that is only moved or compared may be one before the start.
+      Reached target{{{}, plan.name.c_str()}};
+      target.is_used = false;
+      add_extents(place, object.size(), target, trust);
+    } else if (place.extent.bytes.contains(object)) {
       add_objects(place, object, plan,
                   deferred_ != nullptr ? trust : std::max(trust, Trust::doubtful));
+    }
     return;
   }
   const Interval extent = place.extent.bytes;
@@ -363,8 +367,10 @@ void Walker::add_objects(const Location &place, Interval bytes, const UsePlan &p
 }
 
 void Walker::note_twin(const Location &place) {
-  if (place.memory == Memory::twin)
-    reach_.named_twins.push_back(blocks::find(place.extent.bytes.begin)->twin());
+  if (place.memory != Memory::twin)
+    return;
+  if (const Block &block = *blocks::find(place.extent.bytes.begin); block.is_twin_known())
+    reach_.named_twins.push_back(block.twin());
 }
 
 Location Walker::look_up(Address at) {
