@@ -321,6 +321,14 @@ void retranslate_pointers_into(const Block &target) {
   }
 }
 
+void fetch(Interval bytes, bool write, const void *cause) {
+  for (const Table::Owners *owners : {&table().whole, &table().windows}) {
+    for (auto next = owners->upper_bound(bytes.begin);
+         next != owners->end() && next->second->states().pages().overlaps(bytes); ++next)
+      next->second->fetch(bytes, write, cause);
+  }
+}
+
 void fetch_all() {
   for (const Table::Owners *owners : {&table().whole, &table().windows}) {
     for (const auto &[end, block] : *owners) {

@@ -50,6 +50,8 @@ Address to_host(Address at, Slot slot, std::span<const Interval> named_twins);
 void note_pointer_holder(Block &block);
 /// The allocation has been given its twin, or is about to lose it.
 void retranslate_pointers_into(const Block &target);
+/// From every block that has some of the bytes: a variable may lie across several windows.
+void fetch(Interval bytes, bool write, const void *cause);
 void fetch_all();
 
 } // namespace blocks

@@ -67,8 +67,7 @@ void begin_loan(Interval bytes, bool writable, const void *caller) noexcept {
       (large_blocks::find(bytes.begin) && !large_blocks::is_claimed(bytes.begin)))
     return;
   const CoherenceLock lock;
-  if (Block *block = blocks::find(bytes.begin))
-    or_exit([&] { block->fetch(bytes, writable, users_instruction(caller)); });
+  or_exit([&] { blocks::fetch(bytes, writable, users_instruction(caller)); });
 }
 
 void end_loan(Interval bytes, bool writable) noexcept { loans::remove(bytes, writable); }
