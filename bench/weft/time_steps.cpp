@@ -7,21 +7,15 @@ namespace bench {
 namespace {
 
 Array<double> noise(int n) {
-  const Array<double> values(n);
-  [[weft::parallel]]
-  for (int i = 0; i < n; ++i)
-    values[i] = weft::Random(1, i).uniform<double>();
+  const Array<double> values(weft::uninitialized, n);
+  randomise(values.host().data(), n, 0, 1);
   return values;
 }
 
 Check host_check(Array<double> result, double tolerance) {
-  const auto digest = [result] {
-    double total = 0;
-    for (Index i = 0; i < result.size(); ++i)
-      total += result[i] * double(1 + i % 7);
-    return Digest{total};
-  };
-  return {[result] { weft::fill(result, 0.0); }, digest, tolerance};
+  return {[result] { weft::fill(result, 0.0); },
+          [result] { return Digest{checksum(result.host_read().data(), result.size())}; },
+          tolerance};
 }
 
 void try_heat(Trial &trial) {
