@@ -66,6 +66,8 @@ private:
                                   : !C.Prefetched.empty()
                                       ? ", asked for early unless adjacent"
                                       : ""));
+    else if (C.IsLoadedOnce)
+      Facts.emplace_back("in memory; loaded once unless the kernel writes it");
     else
       Facts.emplace_back(C.How == Passing::InMemory ? "in memory" : "by value");
     if (C.How != Passing::Staged && (C.IsLinear || C.IsArrayOfNumbers))

@@ -339,9 +339,10 @@ private:
     case Passing::Value:
     case Passing::InMemory:
       return fmt::format("weft_rt::{}({}{})",
-                         Each.How != Passing::Value ? "in_memory"
-                         : Each.IsWatched           ? "watched"
-                                                    : "value",
+                         Each.IsLoadedOnce            ? "loaded_once"
+                         : Each.How != Passing::Value ? "in_memory"
+                         : Each.IsWatched             ? "watched"
+                                                      : "value",
                          Named,
                          P.For.hasTwoMemories() && !K.IsHost &&
                                  (Each.HoldsAddress || Each.IsAggregate ||

@@ -45,17 +45,32 @@ static bool mayBeOverwritten(const Binding &Bound) {
       });
 }
 
+/// A subscript that is not a constant would keep a copy out of registers.
+static bool fitsInRegisters(const Binding &Bound) {
+  return llvm::all_of(Bound.ToObject, [](const Access *Use) {
+    return Use->IsExact &&
+           llvm::all_of(Use->Subscripts, [](const Affine &Each) {
+             return Each.asConstant().has_value();
+           });
+  });
+}
+
 void keepAliasedCapturesInMemory(Program &P, DiagnosticSink &) {
   for (Kernel &K : P.Kernels)
     for (Capture &C : K.Captured.Captures) {
       if (C.How != Passing::Value)
         continue;
-      if (C.isChanged() || C.isDowncast() || C.HasIdentity ||
-          llvm::any_of(C.Bindings, isReadAfterAliasedWrite))
+      if (C.isChanged() || C.isDowncast() || C.HasIdentity) {
         C.How = Passing::InMemory;
-      else
+      } else if (llvm::any_of(C.Bindings, isReadAfterAliasedWrite)) {
+        C.How = Passing::InMemory;
+        C.IsLoadedOnce = P.For.Optimizes && P.For.isGpu() && !K.IsHost &&
+                         !C.HoldsAddress &&
+                         llvm::all_of(C.Bindings, fitsInRegisters);
+      } else {
         C.IsWatched = K.Plan.NeedsSeparateMemory &&
                       llvm::any_of(C.Bindings, mayBeOverwritten);
+      }
     }
 }
 

@@ -14,6 +14,7 @@ namespace weft {
 ///   const int &first = v[0];
 ///   [[weft::single]] { v[0] = 5; out[0] = first; }
 ///
+/// A GPU still copies the last kind to registers, if the launch finds no alias.
 /// Under a schedule, has the launch watch the others that a write might reach.
 void keepAliasedCapturesInMemory(Program &P, DiagnosticSink &Sink);
 

@@ -108,6 +108,8 @@ struct Capture {
   Passing How = Passing::Value;
   /// Value: the launch must find that the kernel does not write the original.
   bool IsWatched = false;
+  /// InMemory: a copy would do if the launch finds the same.
+  bool IsLoadedOnce = false;
   AccessMode StagedMode = AccessMode::Read;
   /// What its subscripts add to the counter.
   std::int64_t StagedShift = 0;

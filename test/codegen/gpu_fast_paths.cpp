@@ -1,7 +1,7 @@
 // Plain loops get 16-byte accesses, read-only loads, shuffles and shared-memory instructions.
 // REQUIRES: nvcc
 // RUN: split-file %s %t
-// RUN: for name in axpy guarded count stencil update scan histogram gather tile; do \
+// RUN: for name in axpy guarded count stencil update scan histogram gather tile referred; do \
 // RUN:   %weftc --backend=cuda %t/$name.cpp -o %t/$name.cu -- %cflags && \
 // RUN:   %ptx %t/$name.cu > %t/$name.ptx && \
 // RUN:   FileCheck %t/$name.cpp --input-file=%t/$name.ptx \
@@ -143,5 +143,26 @@ void transpose(weft::Array<const float, 3> in, weft::Array<float, 3> out) {
     for (int i = 0; i < 32; ++i)
       for (int j = 0; j < 32; ++j)
         out(t, i, j) = tile[j][i];
+  }
+}
+
+//--- referred.cpp
+// The stores might change `shape`. If the launch finds that they do not, its members are loaded once.
+#include <weft/weft.hpp>
+struct Shape {
+  int first, second;
+};
+// CHECK: .entry
+// CHECK: st.global.{{[bu]}}32 [[[ROW:%rd[0-9]+]]+{{[0-9]+72}}]
+// CHECK-NOT: ld.global
+// CHECK: st.global.{{[bu]}}32 [[[ROW]]+{{[0-9]+76}}]
+// CHECK-NOT: ld.global
+// CHECK: st.global.{{[bu]}}32 [[[ROW]]+{{[0-9]+80}}]
+void referred(weft::Array<int> out, const Shape &shape, int n) {
+  [[weft::parallel]]
+  for (int i = 0; i < n; ++i) {
+    out[3 * i] = shape.first;
+    out[3 * i + 1] = shape.first + shape.second;
+    out[3 * i + 2] = shape.first - shape.second;
   }
 }

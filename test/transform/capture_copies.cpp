@@ -1,6 +1,6 @@
 // A capture is a copy unless the kernel may read it after changing it under another name.
 // RUN: %weftc --backend=openmp --explain %s -- %cflags | FileCheck %s
-// RUN: %weftc --backend=cuda --explain %s -- %cflags | FileCheck %s
+// RUN: %weftc --backend=cuda --explain %s -- %cflags | FileCheck %s --check-prefixes=CHECK,GPU
 // RUN: %build-openmp && %t.exe | FileCheck %s --check-prefix=OUT
 // RUN: %build-separate && %t.exe | FileCheck %s --check-prefix=OUT
 #include <weft/weft.hpp>
@@ -10,6 +10,7 @@
 
 // CHECK-LABEL: "read_after@
 // CHECK: captures seen: in memory
+// GPU-SAME: ; loaded once unless the kernel writes it
 void read_after(std::vector<int> &v, const int &seen) {
   [[weft::parallel]]
   for (int i = 1; i < 8; ++i) {

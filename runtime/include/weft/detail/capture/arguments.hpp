@@ -7,6 +7,8 @@
 
 namespace weft::detail {
 
+/// `write` stores the whole element in every iteration before any read; `update` may read first.
+/// `read` may be conditional, except through a pointer, so the launch checks the bounds.
 enum class Access { read, write, update };
 
 // Every `...Arg` is trivially copyable. Its `open<I>(variant)` gives the parameter at position `I`.
@@ -49,6 +51,23 @@ template <class T> struct AddressArg {
     return *address;
   }
 };
+
+/// An object in memory, of which a `read_only` variant gives each iteration a copy. Its members are
+/// then not loaded again after every store.
+template <class T> struct LoadedOnceArg {
+  T *address;
+
+  template <std::size_t, class Variant>
+  WEFT_HOST_DEVICE WEFT_INLINE decltype(auto) open(const Variant & /*variant*/) const {
+    if constexpr (Variant::read_only)
+      return std::remove_cv_t<T>(*static_cast<const T *>(address));
+    else
+      return *address;
+  }
+};
+
+template <class Arg> inline constexpr bool is_loaded_once = false;
+template <class T> inline constexpr bool is_loaded_once<LoadedOnceArg<T>> = true;
 
 template <class V> struct ArrayArg {
   V view;

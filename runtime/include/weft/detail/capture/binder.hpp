@@ -50,7 +50,8 @@ struct Subscripts {
 };
 
 /// What a kernel does at one place beneath a capture. The path's steps are joined by dots. Each is
-/// a member's name, or `*` for what lies behind a pointer, a reference or a container.
+/// a member's name, or `*` for what lies behind a pointer, a reference or a container. Fixed
+/// arrays, bases and `std::optional` add no step, and each part of a tuple is `element`.
 struct Use {
   const char *path;
   unsigned bits;
@@ -160,7 +161,7 @@ public:
 
   /// No staged element is reached under another name in a way that either name writes.
   [[nodiscard]] bool staged_are_separate() const;
-  /// Nothing that the kernel writes overlaps an `indexed` Array.
+  /// Nothing that the kernel writes overlaps an `indexed` Array, or an object that it loads once.
   [[nodiscard]] bool indexed_are_read_only() const;
   /// Nothing that it writes is reached under a second name.
   [[nodiscard]] bool all_are_separate() const;

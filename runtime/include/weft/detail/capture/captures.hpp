@@ -15,6 +15,11 @@ inline constexpr std::size_t max_bytes_copied_to_worker = 256;
 inline constexpr std::size_t max_bytes_passed_to_device = 2048;
 /// A kernel's parameters are sure to be aligned only to this.
 inline constexpr std::size_t max_alignment_passed_to_device = 16;
+inline constexpr std::size_t max_bytes_loaded_once = 64;
+
+template <class T, class Plain = std::remove_cv_t<std::remove_all_extents_t<T>>>
+inline constexpr bool is_copied_trivially =
+    std::is_trivially_copyable_v<Plain> && std::is_trivially_copy_constructible_v<Plain>;
 
 /// An Array's elements in the memory that the kernel runs on.
 template <class Binder, class A>
@@ -84,6 +89,23 @@ template <class T, class Walk = Members> struct MemoryCapture {
   }
 };
 
+template <class T> struct LoadedOnceCapture {
+  const char *name;
+  T *object;
+
+  void declare(DeviceBinder &binder) const {
+    binder.use_elements(name, {.first = object,
+                               .bytes = sizeof(T),
+                               .written = false,
+                               .role = Footprint::Role::indexed,
+                               .raw = sizeof(T) == 1});
+  }
+
+  template <class Binder> LoadedOnceArg<T> bind(const Binder &binder) const {
+    return {bound_address(binder, object)};
+  }
+};
+
 template <class T> struct UnusedCapture {
   T *object;
 
@@ -126,22 +148,19 @@ template <class T, class Walk = Members> struct ValueCapture {
       __builtin_memcpy(copy.bytes, address_of(*object), sizeof(T));
       return copy;
     } else {
-      return ObjectArg<T>{std::remove_cv_t<T>(*object)};
+      return ObjectArg<T>{std::remove_cv_t<T>(*static_cast<const T *>(object))};
     }
   }
 
 private:
   template <class Binder> static constexpr bool is_copied() {
-    using Plain = std::remove_cv_t<std::remove_all_extents_t<T>>;
     if constexpr (Binder::on_device)
       return sizeof(T) <= max_bytes_passed_to_device &&
              alignof(T) <= max_alignment_passed_to_device;
     else if constexpr (!Binder::copies_values || std::is_volatile_v<T>)
       return false;
     else
-      return is_array<T> ||
-             (sizeof(T) <= max_bytes_copied_to_worker && std::is_trivially_copyable_v<Plain> &&
-              std::is_trivially_copy_constructible_v<Plain>);
+      return is_array<T> || (sizeof(T) <= max_bytes_copied_to_worker && is_copied_trivially<T>);
   }
 };
 
@@ -196,6 +215,7 @@ template <class T, int Rank, class Layout> struct IndexedCapture {
 
 // A descriptor refers to its variable and its uses, so it lasts to the end of the full expression.
 
+/// For a name in code that never runs.
 template <class T> WEFT_HOST_DEVICE WEFT_INLINE auto unused(T &&object) {
   return UnusedCapture<std::remove_reference_t<T>>{__builtin_addressof(object)};
 }
@@ -223,6 +243,16 @@ template <class T> WEFT_INLINE auto watched(const char *name, T &&object, Uses u
 
 template <class T> WEFT_INLINE auto in_memory(const char *name, T &&object, Uses uses = {}) {
   return MemoryCapture<Unrestricted<T>>{name, detail::unrestricted_address(object), uses};
+}
+
+/// For an object without addresses, which the kernel could change only under another name.
+template <class T> WEFT_INLINE auto loaded_once(const char *name, T &&object, Uses uses = {}) {
+  using Object = Unrestricted<T>;
+  if constexpr (is_copied_trivially<Object> && !std::is_array_v<Object> &&
+                !std::is_volatile_v<Object> && sizeof(Object) <= max_bytes_loaded_once)
+    return LoadedOnceCapture<Object>{name, detail::unrestricted_address(object)};
+  else
+    return detail::in_memory(name, object, uses);
 }
 
 template <Access Mode, int Shift = 0, class T>

@@ -21,7 +21,7 @@ using Fast = InMemory<true, true, true>;
 template <class Arguments> inline constexpr bool has_read_only_loads = false;
 template <class... Args>
 inline constexpr bool has_read_only_loads<Tuple<Args...>> =
-    (is_indexed<Args> || ...) || FindElementAccess<Args...>::exists;
+    ((is_indexed<Args> || is_loaded_once<Args>) || ...) || FindElementAccess<Args...>::exists;
 
 /// Shared memory has atomic instructions for 32-bit integers only; other bins suffer from
 /// contention.
