@@ -35,6 +35,9 @@ public:
     const Promotion Kept = promote(In, Plan, Loop, /*Earlier=*/true);
     if (!onlyComputes(Kept) || !describeState(Kept))
       return false;
+    constexpr size_t MostVariablesOnLanes = 2;
+    if (isOnLanes() && Result.StateNames.size() > MostVariablesOnLanes)
+      return false;
 
     const FileRange Text = In.Source.statement(Loop.Statement);
     if (!Kept.Elements.empty())
@@ -48,7 +51,10 @@ public:
         "'{}' is split among blocks",
         "neighbouring rows share the loads of the window over '{}'"};
     Plan.Remarks[In.lineOf(Loop)] = fmt::format(
-        fmt::runtime(Forms[static_cast<int>(Result.How)]), Loop.counter().Name);
+        fmt::runtime(isOnLanes() ? "several iterations go through the loop "
+                                   "over '{}' together, on SIMD lanes"
+                                 : Forms[static_cast<int>(Result.How)]),
+        Loop.counter().Name);
     Plan.Launch.Jam = Result;
     return true;
   }
@@ -56,6 +62,10 @@ public:
 private:
   bool splits() const {
     return Result.How == Form::Split || Result.How == Form::SplitRows;
+  }
+
+  bool isOnLanes() const {
+    return Result.How == Form::SplitRows && !In.U.Model.For.isGpu();
   }
 
   bool isAlwaysReached() const {
@@ -73,7 +83,7 @@ private:
   bool suitsAccesses() {
     const auto [Across, Down] = fastestAxes(In, Plan);
     if (Result.How == Form::SplitRows)
-      return mayHaveFewLongRows();
+      return isOnLanes() ? rowsShareVectors(*Across) : mayHaveFewLongRows();
     if (Result.How == Form::Window)
       return Down && llvm::any_of(In.accessesIn(Loop), [&](const Access *Each) {
                return strideOf(*Each, *Across) == Stride::Unit &&
@@ -117,6 +127,22 @@ private:
            llvm::all_of(Plan.axes(In), [](const Symbol *Axis) {
              return Axis->trips().value_or(0) <= MostRows;
            });
+  }
+
+  /// True if a CPU's lanes can load whole vectors, and neighbouring iterations
+  /// load some of the same.
+  bool rowsShareVectors(const Symbol &Across) const {
+    bool Shares = false;
+    for (const Access *Each : In.accessesIn(Loop)) {
+      const Stride Along = strideOf(*Each, Loop.counter());
+      if (Along > Stride::Unit)
+        return false;
+      Shares |=
+          Along == Stride::Unit && strideOf(*Each, Across) == Stride::None;
+    }
+    constexpr std::int64_t FewestSteps = 128;
+    return Shares && Result.IsLight && !hasCostlyStart() &&
+           Loop.counter().trips().value_or(FewestSteps) >= FewestSteps;
   }
 
   /// True if the next row loads in one step what this row loads in another, and

@@ -103,8 +103,9 @@ static std::vector<Draft> planForCpu(const Nest &In, Reasons &Serial) {
   std::optional<Draft> Best = jam(In, Flat, LockStep::Form::Tile);
   if (!Best)
     Best = jamWindow(In, Flat);
-  if (!Best && !OnLanes)
-    Best = jam(In, Flat, LockStep::Form::Strip);
+  if (!Best)
+    Best = jam(In, Flat,
+               OnLanes ? LockStep::Form::SplitRows : LockStep::Form::Strip);
   if (!Best && !OnLanes)
     Best = gatherAtomics(In, {});
   std::vector<Draft> Found;

@@ -11,6 +11,7 @@ from .shapes import (
     histogram,
     long_sums,
     permutation,
+    products_with_a_vector,
     row_tables,
     transposition,
 )
@@ -39,6 +40,7 @@ def program(seed: int) -> Program:
             (3, permutation),
             (2, convolution),
             (1, long_sums),
+            (2, products_with_a_vector),
             (2, row_tables),
             (4, row_recurrences),
             (1, nearest),

@@ -155,6 +155,37 @@ def long_sums(world: World) -> Lines:
     return [*lines, 'report("c", hash_of(c_cells));']
 
 
+def products_with_a_vector(world: World) -> Lines:
+    """Reductions along rows, which all load one vector."""
+    rows, steps = world.choice(((16, 128), (43, 135), (70, 261), (15, 200), (40, 127)))
+    counter = world.counter_type
+    lines = [f"using T = {world.type};"]
+    lines.append(f"const {counter} rows = opaque({rows}), steps = opaque({steps});")
+    lines += buffer(world, "a", "rows * steps", 3) + buffer(world, "x", "steps + rows", 4)
+    lines += buffer(world, "c", "rows", 5)
+    load = "x[i + k]" if world.use("sliding", 0.2) else "a[i * steps + k]"
+    term = f"{load} * x[k]"
+    loop = world.choice(
+        (
+            f"for ({counter} k = 0; k < steps; ++k)",
+            f"for ({counter} k = 1; k <= steps - 1; ++k)",
+            "for (int k = int(steps) - 1; k >= 0; --k)",
+        )
+    )
+    updates = (f"{{}} += {term};", f"{{0}} = std::min({{0}}, T({term} + T(k)));")
+    updates += (f"if ({load} < x[k]) {{}} += 1;", f"{{0}} = std::max({{0}}, T({term}));")
+    names = ["c[i]" if world.use("in-memory", 0.3) else "s"] + ["t"] * world.use("two-totals", 0.4)
+    inner = ["if (k % 5 == 2) continue;"] * world.use("skipped-steps", 0.15)
+    inner += [world.choice(updates).format(name) for name in names]
+    body = ["if (i % 7 == 3) continue;"] * world.use("skipped-cells", 0.2)
+    body += ["T s = c[i], t = 50;", *braced(loop, inner), "c[i] += s * 2 + t;"]
+    world.has_total = world.use("kernel_sum", 0.2)
+    body += ["total += bits_of(c[i]);"] * world.has_total
+    attributes = "weft::parallel" + ", weft::sum(total)" * world.has_total
+    lines += braced(f"[[{attributes}]] for ({counter} i = 0; i < rows; ++i)", body)
+    return [*lines, 'report("c", hash_of(c_cells));']
+
+
 def row_tables(world: World) -> Lines:
     rows, columns = world.choice(((3, 40), (20, 33), (40, 17)))
     lines = [f"using T = {world.type};"]

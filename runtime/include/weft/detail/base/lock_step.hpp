@@ -5,6 +5,7 @@
 
 #include <weft/detail/base/tuple.hpp>
 
+#include <cstdint>
 #include <type_traits>
 
 namespace weft::detail {
@@ -52,6 +53,39 @@ WEFT_HOST_DEVICE WEFT_INLINE Step<Counter, State...>
 step_on(Phase phase, Counter counter, TupleParts<std::index_sequence<I...>, State...> &values) {
   return {phase, counter, detail::tuple_of(&part<I>(values)...)};
 }
+
+/// The variables of a loop that is cut into slices. Each is a sum, unless it has a bit here.
+template <std::uint64_t Minima, std::uint64_t Maxima> class SplitState {
+public:
+  /// An extreme's start value can count in every slice, and a sum's only in the first. Minus zero
+  /// is the identity of floating-point addition.
+  template <std::size_t... I, class... Ts>
+  WEFT_HOST_DEVICE WEFT_INLINE static void
+  clear_sums(TupleParts<std::index_sequence<I...>, Ts...> &values) {
+    ((part<I>(values) =
+          is_sum<I> ? std::is_floating_point_v<Ts> ? Ts(-Ts()) : Ts() : part<I>(values)),
+     ...);
+  }
+
+  template <std::size_t... I, class... Ts>
+  WEFT_HOST_DEVICE WEFT_INLINE static void
+  join(TupleParts<std::index_sequence<I...>, Ts...> &into,
+       const TupleParts<std::index_sequence<I...>, Ts...> &from) {
+    ((part<I>(into) = joined<I>(part<I>(into), part<I>(from))), ...);
+  }
+
+private:
+  template <std::size_t I> static constexpr bool is_minimum = (Minima >> I & 1U) != 0;
+  template <std::size_t I> static constexpr bool is_sum = ((Minima | Maxima) >> I & 1U) == 0;
+
+  /// A slice ends in a NaN only if it began with one that none of its terms replaced.
+  template <std::size_t I, class T> WEFT_HOST_DEVICE WEFT_INLINE static T joined(T a, T b) {
+    if constexpr (is_sum<I>)
+      return T(a + b);
+    else // NOLINTNEXTLINE(misc-redundant-expression): only a NaN differs from itself.
+      return (is_minimum<I> ? b < a : a < b) || a != a ? b : a;
+  }
+};
 
 /// The loop's axis, as a kernel's last capture and argument. Its parameter comes from the variant.
 template <class StepType, class Axis> struct Steps {

@@ -35,7 +35,8 @@ enum class LockStep {
   /// GPU only: the loop holds only sums and extremes, and several threads share each iteration's
   /// steps.
   split,
-  /// The same for a few iterations, whose steps run along adjacent elements.
+  /// The same where the steps run along adjacent elements. A GPU takes it for a few iterations. A
+  /// CPU splits the steps among SIMD lanes, and takes several iterations that share loads.
   split_rows,
   /// The loop is short, and is one step. Several rows run it before any stores, and so share the
   /// loads in which their windows overlap.

@@ -14,6 +14,7 @@
 #include <weft/detail/cpu/plan.hpp>
 #include <weft/detail/cpu/scan.hpp>
 #include <weft/detail/cpu/separation.hpp>
+#include <weft/detail/cpu/split_rows.hpp>
 #include <weft/detail/cpu/streaming.hpp>
 #include <weft/detail/cpu/walk.hpp>
 #include <weft/detail/cpu/workspace.hpp>
@@ -296,7 +297,9 @@ private:
   template <class Body>
   WEFT_INLINE static void fold_range(const Space &space, Range range, const Fold<Set> &fold,
                                      Body &body) {
-    if constexpr (is_jammed) {
+    if constexpr (traits.lock_step == LockStep::split_rows) {
+      SplitRowsWalk<Kernel, Space, Set, Arguments>(space, fold, body.arguments).walk(range);
+    } else if constexpr (is_jammed) {
       LockStepWalk<Kernel, Space, Set, Arguments>(space, fold, body.arguments).walk(range);
     } else if constexpr (is_light && is_location_search<Set> && traits.device_legal &&
                          Facts::read_only) {

@@ -16,10 +16,42 @@ template <class Kernel, class Space, class Captures>
 bool suits_lock_step(const Space &space, const Captures &captures) {
   constexpr LoopTraits traits = Kernel::weft_traits();
   constexpr Index shortest = 16;
+  constexpr Index shortest_split = 128;
   const Index steps = detail::steps_of(captures).axis.size();
+  if constexpr (traits.lock_step == LockStep::split_rows)
+    return space.innermost().size() >= shortest && steps >= shortest_split && steps != endless;
   return space.innermost().size() >= shortest &&
          (traits.lock_step == LockStep::window ? traits.simd && !traits.simd_needs_separate_arrays
                                                : steps >= shortest && steps != endless);
+}
+
+/// Copies one iteration's variables from or to the `cells` of an array for each.
+template <bool Loads, class Arrays, std::size_t... I, class... State>
+WEFT_INLINE void move_state(Arrays &arrays, int cell,
+                            TupleParts<std::index_sequence<I...>, State...> &values) {
+  if constexpr (Loads)
+    ((part<I>(values) = part<I>(arrays).cells[cell]), ...);
+  else
+    ((part<I>(arrays).cells[cell] = part<I>(values)), ...);
+}
+
+/// One call of a jammed kernel's body, for an iteration of the run.
+template <class Kernel, bool Linear, class Set, class Arguments, class Space>
+WEFT_INLINE void run_phase(const Fold<Set> &fold, const Arguments &arguments, const Run<Space> &run,
+                           int offset, const StepIn<Arguments> &step) {
+  const auto body = [&](auto outermost, auto &&...rest) WEFT_INLINE_LAMBDA {
+    const Stepping<InMemory<>, StepIn<Arguments>> variant{{static_cast<Index>(outermost)}, step};
+    with_parameters(arguments, variant, [&](auto &...captures) WEFT_INLINE_LAMBDA {
+      Kernel::weft_body(outermost, rest..., captures...);
+    });
+  };
+  fold.set.call(fold.partial, fold.running, fold.views, 0,
+                [&](auto &...reduced) WEFT_INLINE_LAMBDA {
+                  if constexpr (Linear)
+                    run.call_linear(offset, body, reduced...);
+                  else
+                    run.call(offset, body, reduced...);
+                });
 }
 
 template <class Kernel, class Space, class Set, class Arguments, class Step = StepIn<Arguments>>
@@ -130,10 +162,10 @@ private:
       for (int column = 0; column < columns; ++column) {
         Tuple<State...> values{};
         if constexpr (Now == Phase::finish)
-          move<true>(planes, (row * pitch) + column, values);
+          move_state<true>(planes, (row * pitch) + column, values);
         call<false>(run, column, detail::step_on(Now, Counter{}, values));
         if constexpr (Now == Phase::start)
-          move<false>(planes, (row * pitch) + column, values);
+          move_state<false>(planes, (row * pitch) + column, values);
       }
     }
   }
@@ -167,11 +199,11 @@ private:
   WEFT_INLINE void advance(Planes &planes, const Run<Space> &top, int row, int column,
                            Counter first, std::index_sequence<R...> /*rows*/) const {
     Tuple<State...> values[sizeof...(R)];
-    (move<true>(planes, ((row + int(R)) * pitch) + column, values[R]), ...);
+    (move_state<true>(planes, ((row + int(R)) * pitch) + column, values[R]), ...);
     (take_steps<Linear>(below(top, row + int(R)), column, first, values[R],
                         std::make_index_sequence<Count>()),
      ...);
-    (move<false>(planes, ((row + int(R)) * pitch) + column, values[R]), ...);
+    (move_state<false>(planes, ((row + int(R)) * pitch) + column, values[R]), ...);
   }
 
   template <bool Linear, std::size_t... S>
@@ -179,16 +211,6 @@ private:
                               Tuple<State...> &values, std::index_sequence<S...> /*steps*/) const {
     const auto &axis = detail::steps_of(arguments_).axis;
     (call<Linear>(run, column, detail::step_on(Phase::step, axis.after(first, S), values)), ...);
-  }
-
-  template <bool Loads>
-  WEFT_INLINE static void move(Planes &planes, int cell, Tuple<State...> &values) {
-    [&]<std::size_t... I>(std::index_sequence<I...>) WEFT_INLINE_LAMBDA {
-      if constexpr (Loads)
-        ((part<I>(values) = part<I>(planes).cells[cell]), ...);
-      else
-        ((part<I>(planes).cells[cell] = part<I>(values)), ...);
-    }(std::index_sequence_for<State...>());
   }
 
   WEFT_INLINE Run<Space> below(const Run<Space> &top, [[maybe_unused]] int rows) const {
@@ -201,20 +223,7 @@ private:
   template <bool Linear>
   WEFT_INLINE void call(const Run<Space> &run, int column,
                         const Step<Counter, State...> &step) const {
-    const auto body = [&](auto outermost, auto &&...rest) WEFT_INLINE_LAMBDA {
-      const Stepping<InMemory<>, Step<Counter, State...>> variant{{static_cast<Index>(outermost)},
-                                                                  step};
-      with_parameters(arguments_, variant, [&](auto &...captures) WEFT_INLINE_LAMBDA {
-        Kernel::weft_body(outermost, rest..., captures...);
-      });
-    };
-    fold_.set.call(fold_.partial, fold_.running, fold_.views, 0,
-                   [&](auto &...reduced) WEFT_INLINE_LAMBDA {
-                     if constexpr (Linear)
-                       run.call_linear(column, body, reduced...);
-                     else
-                       run.call(column, body, reduced...);
-                   });
+    cpu::run_phase<Kernel, Linear>(fold_, arguments_, run, column, step);
   }
 
   const Space &space_;

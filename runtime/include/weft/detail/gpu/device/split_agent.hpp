@@ -15,6 +15,7 @@ template <class Job> class SplitAgent {
   static constexpr int rank = Job::Space::rank;
   static constexpr bool reversed = Job::Kernel::weft_traits().outermost_is_adjacent;
   static constexpr LoopTraits traits = Job::Kernel::weft_traits();
+  using Split = SplitState<traits.step_minima, traits.step_maxima>;
   static constexpr bool in_rows = traits.lock_step == LockStep::split_rows;
   /// A thread may take several iterations, a warp apart, which then load their common data once.
   static constexpr int cells = tuning::split_cells;
@@ -87,7 +88,7 @@ public:
         Values values = parts[own * parts_];
         WEFT_UNROLL(8)
         for (int part = 1; part < parts_; ++part)
-          join(values, parts[own * parts_ + part]);
+          Split::join(values, parts[own * parts_ + part]);
         run_end(worker, Phase::finish, own, values);
       }
     }
@@ -173,11 +174,10 @@ private:
     });
   }
 
-  /// An extreme's start value can count in every slice, and a sum's only in the first.
   WEFT_GPU_INLINE void start(Worker<Job> &worker, Index own, int slice, Values &values) const {
     run_end(worker, Phase::start, own, values);
     if (slice != 0)
-      clear_sums(values);
+      Split::clear_sums(values);
   }
 
   WEFT_GPU_INLINE void join_slices(const BlockCollective &block, Values &values) const {
@@ -189,7 +189,7 @@ private:
         exchange[block.rank()] = values;
       block.barrier();
       if (block.rank() < half)
-        join(values, exchange[block.rank() + half]);
+        Split::join(values, exchange[block.rank() + half]);
     }
     block.barrier();
   }
@@ -197,32 +197,6 @@ private:
   WEFT_GPU_INLINE void run_end(Worker<Job> &worker, Phase phase, Index own, Values &values) const {
     gpu::run_phase(job_, worker, phase, gpu::interchanged<reversed>(points_.point(own)),
                    detail::steps_of(job_.arguments).axis.first, values);
-  }
-
-  template <std::size_t I> static constexpr bool is_minimum = (traits.step_minima >> I & 1U) != 0;
-  template <std::size_t I> static constexpr bool is_maximum = (traits.step_maxima >> I & 1U) != 0;
-  template <std::size_t I> static constexpr bool is_sum = !is_minimum<I> && !is_maximum<I>;
-
-  /// Minus zero is the identity of floating-point addition.
-  template <std::size_t... I, class... Ts>
-  WEFT_GPU_INLINE static void clear_sums(TupleParts<std::index_sequence<I...>, Ts...> &values) {
-    ((part<I>(values) =
-          is_sum<I> ? std::is_floating_point_v<Ts> ? Ts(-Ts()) : Ts() : part<I>(values)),
-     ...);
-  }
-
-  /// A slice ends in a NaN only if it began with one that none of its terms replaced.
-  template <std::size_t I, class T> WEFT_GPU_INLINE static T joined(T a, T b) {
-    if constexpr (is_sum<I>)
-      return T(a + b);
-    else // NOLINTNEXTLINE(misc-redundant-expression): only a NaN differs from itself.
-      return (is_minimum<I> ? b < a : a < b) || a != a ? b : a;
-  }
-
-  template <std::size_t... I, class... Ts>
-  WEFT_GPU_INLINE static void join(TupleParts<std::index_sequence<I...>, Ts...> &into,
-                                   const TupleParts<std::index_sequence<I...>, Ts...> &from) {
-    ((part<I>(into) = joined<I>(part<I>(into), part<I>(from))), ...);
   }
 
   Job job_;
