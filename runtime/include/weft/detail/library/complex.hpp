@@ -30,6 +30,65 @@ template <class T> WEFT_HOST_DEVICE constexpr std::complex<T> from_weft(Complex<
   return {z.real(), z.imag()};
 }
 
+/// 1 for an infinity and 0 for anything else, with the part's sign.
+template <class T> WEFT_HOST_DEVICE Complex<T> direction_of(Complex<T> z) {
+  return {std::copysign(T(std::isinf(z.real())), z.real()),
+          std::copysign(T(std::isinf(z.imag())), z.imag())};
+}
+
+template <class T> WEFT_HOST_DEVICE bool is_infinite(Complex<T> z) {
+  return std::isinf(z.real()) || std::isinf(z.imag());
+}
+
+template <class T> WEFT_HOST_DEVICE bool is_finite(Complex<T> z) {
+  return std::isfinite(z.real()) && std::isfinite(z.imag());
+}
+
+/// Annex G of the C standard, which the host's library follows, has a value for some products and
+/// quotients whose parts both come out as NaN.
+template <class T> WEFT_HOST_DEVICE constexpr bool is_lost(Complex<T> z) {
+  return z.real() != z.real() && z.imag() != z.imag();
+}
+
+template <class T> WEFT_HOST_DEVICE Complex<T> recover_product(Complex<T> a, Complex<T> b) {
+  const bool overflows = is_infinite(a * b.real()) || is_infinite(a * b.imag());
+  if (!is_infinite(a) && !is_infinite(b) && !overflows)
+    return a * b;
+  const auto factor = [](Complex<T> z) {
+    const auto number = [](T x) { return std::isnan(x) ? std::copysign(T(), x) : x; };
+    return is_infinite(z) ? direction_of(z) : Complex<T>(number(z.real()), number(z.imag()));
+  };
+  return factor(a) * factor(b) * T(INFINITY);
+}
+
+template <class T> WEFT_HOST_DEVICE Complex<T> recover_quotient(Complex<T> a, Complex<T> b) {
+  if (b == Complex<T>() && !is_lost(a))
+    return a * std::copysign(T(INFINITY), b.real());
+  if (is_infinite(a) && is_finite(b))
+    return direction_of(a) * weft::conj(b) * T(INFINITY);
+  if (is_infinite(b) && is_finite(a))
+    return a * weft::conj(direction_of(b)) * T();
+  return a / b;
+}
+
+#define WEFT_DEFINE_OPERATION(name, op)                                                            \
+  template <class A, class B> WEFT_HOST_DEVICE constexpr auto name(A a, B b) { return a op b; }
+WEFT_DEFINE_OPERATION(sum, +)
+WEFT_DEFINE_OPERATION(difference, -)
+WEFT_DEFINE_OPERATION(product, *)
+WEFT_DEFINE_OPERATION(quotient, /)
+#undef WEFT_DEFINE_OPERATION
+
+template <class T> WEFT_HOST_DEVICE constexpr Complex<T> product(Complex<T> a, Complex<T> b) {
+  const Complex<T> z = a * b;
+  return is_lost(z) ? recover_product(a, b) : z;
+}
+
+template <class A, class T> WEFT_HOST_DEVICE constexpr Complex<T> quotient(A a, Complex<T> b) {
+  const Complex<T> z = a / b;
+  return is_lost(z) ? recover_quotient(Complex<T>(a), b) : z;
+}
+
 /// Whether a call with these arguments is one that weft::Complex must make.
 template <class... Ts>
 inline constexpr bool needs_weft =
@@ -139,27 +198,27 @@ template <class T> WEFT_HOST_DEVICE WEFT_INLINE constexpr decltype(auto) assigne
 // These are better matches than the library's operators, also in its algorithms and in reducers.
 namespace std {
 
-#define WEFT_DEFINE_BINARY(op, Left, Right)                                                        \
+#define WEFT_DEFINE_BINARY(op, name, Left, Right)                                                  \
   template <class T>                                                                               \
     requires weft::detail::device_std::DeviceReal<T>                                               \
   WEFT_HOST_DEVICE constexpr complex<T> operator op(const Left &a, const Right &b) {               \
     namespace own = weft::detail::device_std;                                                      \
-    return own::from_weft(own::to_weft(a) op own::to_weft(b));                                     \
+    return own::from_weft(own::name(own::to_weft(a), own::to_weft(b)));                            \
   }
 #define WEFT_DEFINE_UPDATE(op, T)                                                                  \
   WEFT_HOST_DEVICE constexpr complex<T> &operator op## = (complex<T> & a, const complex<T> &b) {   \
     return a = a op b;                                                                             \
   }
-#define WEFT_DEFINE_OPERATORS(op)                                                                  \
-  WEFT_DEFINE_BINARY(op, complex<T>, complex<T>)                                                   \
-  WEFT_DEFINE_BINARY(op, complex<T>, T)                                                            \
-  WEFT_DEFINE_BINARY(op, T, complex<T>)                                                            \
+#define WEFT_DEFINE_OPERATORS(op, name)                                                            \
+  WEFT_DEFINE_BINARY(op, name, complex<T>, complex<T>)                                             \
+  WEFT_DEFINE_BINARY(op, name, complex<T>, T)                                                      \
+  WEFT_DEFINE_BINARY(op, name, T, complex<T>)                                                      \
   WEFT_DEFINE_UPDATE(op, float)                                                                    \
   WEFT_DEFINE_UPDATE(op, double)
-WEFT_DEFINE_OPERATORS(+)
-WEFT_DEFINE_OPERATORS(-)
-WEFT_DEFINE_OPERATORS(*)
-WEFT_DEFINE_OPERATORS(/)
+WEFT_DEFINE_OPERATORS(+, sum)
+WEFT_DEFINE_OPERATORS(-, difference)
+WEFT_DEFINE_OPERATORS(*, product)
+WEFT_DEFINE_OPERATORS(/, quotient)
 #undef WEFT_DEFINE_OPERATORS
 #undef WEFT_DEFINE_UPDATE
 #undef WEFT_DEFINE_BINARY
