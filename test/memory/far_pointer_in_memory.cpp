@@ -14,6 +14,14 @@ void add_one(long first, int n) {
   for (int i = 0; i < n; ++i) cell(first + i) += 1;
 }
 
+long sum_of_some(const long *values, const std::vector<long> &index) {
+  long total = 0;
+  [[weft::parallel, weft::sum(total)]]
+  for (std::size_t i = 0; i < index.size(); ++i)
+    if (index[i] >= 0) total += values[index[i]];
+  return total;
+}
+
 int main() {
   std::vector<long> cells(5000), other(5000);
   global_cells = cells.data() - 1;
@@ -33,4 +41,13 @@ int main() {
   }
   // CHECK-NEXT: left 1 0
   std::printf("left %ld %ld\n", cells[0], other[10]);
+
+  // No subscript can be computed here, but the pointer does not land in the earlier allocation.
+  const std::vector<long> earlier(100000, 1), later(100000, 2);
+  try {
+    std::printf("sum %ld\n", sum_of_some(later.data() - 50000, {50000, -1, 149999}));
+  } catch (const weft::Error &error) {
+    // CHECK-NEXT: far_pointer_in_memory.cpp:19: cannot tell how much memory 'values'
+    std::puts(error.what());
+  }
 }

@@ -14,6 +14,10 @@ constexpr Interval candidates{0x3000'0000'0000, 0x5000'0000'0000};
 /// Bytes that may be a pointer are taken for one if they lead to a block. With this start, the
 /// lower half of such an address is neither a small integer nor a usual float.
 constexpr Address first_block_offset = 0x8100'0000;
+/// A guard region precedes each block of some size, until half the arena is spent. A pointer such
+/// as `cells - first` then lies in no other block, and a launch that cannot place it throws.
+constexpr std::size_t guard_bytes = std::size_t{4} << 30;
+constexpr std::size_t min_guarded_bytes = std::size_t{64} << 10;
 constexpr Address nowhere = ~Address{0} - side_offset;
 
 constinit std::atomic<Address> base{nowhere};
@@ -28,6 +32,10 @@ struct State {
 };
 
 constinit Records<State> records;
+
+bool has_guard(Interval pages) {
+  return pages.size() >= min_guarded_bytes && pages.begin - base < side_offset / 2;
+}
 
 bool map_exactly(Interval pages, int protection) {
   // Old kernels take the flag for a hint.
@@ -92,7 +100,8 @@ Interval reserve(std::size_t bytes, std::size_t alignment) {
   while (found != state.released.end() && found->first == size && found->second % alignment != 0)
     ++found;
   const bool reuses = found != state.released.end() && found->first == size;
-  const Address begin = reuses ? found->second : (state.top + alignment - 1) & -alignment;
+  const Address lowest = state.top + (has_guard({state.top, state.top + size}) ? guard_bytes : 0);
+  const Address begin = reuses ? found->second : (lowest + alignment - 1) & -alignment;
   if (begin + size > base + side_offset)
     return {};
   try {
@@ -113,7 +122,8 @@ void release(Interval pages) {
   const HeapLock lock;
   State &state = records.get(lock);
   state.reserved.erase(pages.end);
-  if (pages.end == state.top) {
+  // A guard region is used again with its block.
+  if (pages.end == state.top && !has_guard(pages)) {
     state.top = pages.begin;
     return;
   }
@@ -130,6 +140,14 @@ Interval reservation_at(Address at) {
   if (found == reserved.end() || at < found->second)
     return {};
   return {found->second, found->first};
+}
+
+bool is_in_guard(Address at) {
+  const HeapLock lock;
+  const auto &reserved = records.get(lock).reserved;
+  const auto next = reserved.upper_bound(at);
+  return next != reserved.end() && has_guard({next->second, next->first}) &&
+         Interval{next->second - guard_bytes, next->second}.contains(at);
 }
 
 bool map(Interval pages) { return map_exactly(pages, PROT_READ | PROT_WRITE); }

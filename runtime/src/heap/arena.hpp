@@ -35,6 +35,9 @@ void release(Interval pages);
 /// What `reserve` gave that holds this address. Empty if there is none.
 Interval reservation_at(Address at);
 
+/// Whether the address lies in the guard region of a reservation.
+bool is_in_guard(Address at);
+
 /// Maps zeroed pages exactly there. False if the system refuses, or if the place is taken.
 bool map(Interval pages);
 

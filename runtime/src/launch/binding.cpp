@@ -7,6 +7,9 @@
 #include "heap/small_blocks.hpp"
 #include "launch/stored_arrays.hpp"
 
+#include <ranges>
+#include <set>
+
 namespace weft::detail {
 
 Binding &Binding::instance() {
@@ -92,8 +95,44 @@ void Binding::finish_walk(const Site &site) {
   }
 }
 
+/// The host finds a stored pointer as a device address if the kernel had one into the same block.
+/// Another route to that block would leave it in doubt.
+void Binding::collect_named_twins(const Site &site) {
+  const auto ranges = [&] {
+    return reaches_ | std::views::transform(&Reach::ranges) | std::views::join;
+  };
+  for (const Reached &range : ranges()) {
+    if (range.route >= Route::device_pointer && range.block->is_twin_known())
+      named_twins_.push_back(range.block->twin());
+  }
+  if (named_twins_.empty())
+    return;
+  std::ranges::sort(named_twins_, {}, &Interval::begin);
+  named_twins_.erase(std::ranges::unique(named_twins_).begin(), named_twins_.end());
+  if (std::ranges::none_of(ranges(), &Reached::stores_pointers))
+    return;
+
+  std::set<const Block *> surely_named;
+  for (const Reached &range : ranges()) {
+    if (range.route == Route::device_pointer)
+      surely_named.insert(range.block);
+  }
+  for (const Reached &range : ranges()) {
+    if ((range.route == Route::host_pointer ||
+         (range.route == Route::handle && !surely_named.contains(range.block))) &&
+        range.block->is_twin_known() &&
+        std::ranges::binary_search(named_twins_, range.block->twin().begin, {}, &Interval::begin))
+      fail(site,
+           "the kernel stores pointers, and reaches the Array behind '%s' through a device() "
+           "pointer too, so it is unclear which kind they are; use one kind, and pass a table on "
+           "the stack as a std::span",
+           range.name);
+  }
+}
+
 void Binding::commit(const Site &site, QueueState &queue) {
   give_twins(site);
+  collect_named_twins(site);
   for_each_range([&](const Reach &, const Reached &range) {
     if (range.is_raw && range.block->holds_pointers() && !has_slots(range.bytes))
       range.block->untranslate(range.bytes);
@@ -102,12 +141,9 @@ void Binding::commit(const Site &site, QueueState &queue) {
   for (Reach *reach : reaches_) {
     // Making room may have taken its slots off the device.
     reach->is_new |= !reach->versions_hold();
-    named_twins_.insert(named_twins_.end(), reach->named_twins.begin(), reach->named_twins.end());
     if (!reach->slots.empty())
       copies_.add_slots(reach->slots);
   }
-  std::ranges::sort(named_twins_, {}, &Interval::begin);
-  named_twins_.erase(std::ranges::unique(named_twins_).begin(), named_twins_.end());
   for_each_range([&](const Reach &own, const Reached &range) {
     if (range.stores_pointers && range.block->is_paged())
       range.block->prepare_to_store_pointers(named_twins_);

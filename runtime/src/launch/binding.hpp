@@ -47,6 +47,7 @@ private:
 
   [[nodiscard]] bool has_slots(Interval bytes) const;
   void give_twins(const Site &site);
+  void collect_named_twins(const Site &site);
   void choose_paging(const Reach &reach, const Reached &range);
 
   Reach direct_;

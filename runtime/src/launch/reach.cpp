@@ -11,7 +11,7 @@ namespace weft::detail {
 Location locate(Address at) {
   using enum Location::Memory;
   if (const Block *block = blocks::find_by_twin(at))
-    return {twin, block->to_host(at), {Extent::Kind::large_block, block->bytes()}};
+    return {twin, block->to_host(at), {Extent::Kind::large_block, block->bytes()}, Route::handle};
   if (const Block *block = blocks::find_whole(arena::past_margin(at))) {
     if (block->kind() == Block::Kind::wrapped)
       return {device, block->to_device(at), {}};
@@ -29,7 +29,6 @@ void Reach::clear() {
   ranges.clear();
   slots.clear();
   foreign.clear();
-  named_twins.clear();
   wrapped.clear();
   uses_host_in_place = is_table = false;
   array_homes.clear();
@@ -44,7 +43,8 @@ void Reach::compact() {
   // Between two small allocations lie only the allocator's own bytes, which a checker forbids.
   const std::size_t max_gap = protects_pages() ? 64 : 0;
   const auto sort_of = [](const Reached &range) {
-    return std::tuple(range.owner, range.is_used, range.is_written, range.is_loose, range.is_raw);
+    return std::tuple(range.owner, range.is_used, range.is_written, range.is_loose, range.is_raw,
+                      range.route);
   };
   std::ranges::sort(ranges, {}, [&](const Reached &range) {
     return std::pair(sort_of(range), range.bytes.begin);
@@ -69,8 +69,6 @@ void Reach::compact() {
   if (!std::ranges::is_sorted(slots))
     std::ranges::sort(slots);
   slots.erase(std::ranges::unique(slots).begin(), slots.end());
-  std::ranges::sort(named_twins, {}, &Interval::begin);
-  named_twins.erase(std::ranges::unique(named_twins).begin(), named_twins.end());
 }
 
 bool Reach::writes_into(const Reach &other) const {

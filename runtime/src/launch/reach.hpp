@@ -8,6 +8,16 @@
 
 namespace weft::detail {
 
+/// How a kernel gets to some memory. That decides which of its two addresses the host should find
+/// in a pointer that the kernel stores.
+enum class Route : unsigned char {
+  host_pointer,
+  handle,
+  device_pointer,
+  /// A word that holds the twin's address, but may be stale or no part of what the kernel uses.
+  guessed_device_pointer
+};
+
 /// Where an address leads.
 struct Location {
   enum class Memory : unsigned char {
@@ -24,6 +34,7 @@ struct Location {
   /// The host's address for the first two, and the device's for the others.
   Address at;
   Extent extent;
+  Route route = Route::host_pointer;
 
   [[nodiscard]] bool is_foreign() const { return memory >= Memory::device; }
 };
@@ -43,6 +54,7 @@ struct Reached : Demand {
   bool is_static = false;
   /// The kernel takes them for characters, so they may be those of any object.
   bool is_raw = false;
+  Route route = Route::handle;
   /// Set for each launch.
   Block *block = nullptr;
 };
@@ -114,7 +126,6 @@ struct Reach {
   std::vector<Reached> ranges;
   std::vector<Slot> slots;
   std::vector<Foreign> foreign;
-  std::vector<Interval> named_twins;
   std::vector<FoundStorage> wrapped;
   bool uses_host_in_place = false;
 

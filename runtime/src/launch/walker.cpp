@@ -188,8 +188,7 @@ void Walker::follow_pointer(Address value, const UsePlan::Edge &edge, Trust trus
   if (!is_first({edge.is_single ? Step::Kind::one_target : Step::Kind::many_targets, value, &plan}))
     return;
 
-  Location place = look_up(value);
-  note_twin(place);
+  Location place = routed(look_up(value), trust);
   if (place.is_foreign())
     return add_objects(place, {place.at, place.at}, plan, Trust::doubtful);
 
@@ -208,9 +207,10 @@ void Walker::follow_pointer(Address value, const UsePlan::Edge &edge, Trust trus
   }
   const Interval extent = place.extent.bytes;
   const bool is_inside = extent.begin < object.begin && object.end < extent.end;
-  if (!is_inside || is_first({Step::Kind::extent, extent.begin, &plan}))
+  if (!is_inside || is_first({Step::Kind::extent, extent.begin, &plan, 0, place.route}))
     place = add_extents(place, object.size(), range_for(plan, {}), trust);
-  if (!leads_on(plan) && place.extent.kind == Extent::Kind::large_block && is_inside) {
+  if (!leads_on(plan) && place.extent.kind == Extent::Kind::large_block && is_inside &&
+      place.memory == Memory::host) {
     last_plan_ = &plan;
     last_interior_ = {extent.begin, extent.end - object.size()};
   }
@@ -295,13 +295,12 @@ void Walker::follow_sequence(Address handle, const UsePlan::Edge &edge, Trust tr
     fail(site_, "cannot find where '%s' keeps its pointer", plan.name.c_str());
 
   const bool is_doubtful = trust != Trust::sure;
-  const Location place =
-      is_doubtful ? look_up(address(elements.first)) : locate(address(elements.first));
+  const Location place = routed(
+      is_doubtful ? look_up(address(elements.first)) : locate(address(elements.first)), trust);
   if (is_doubtful && !place.is_foreign() &&
       (elements.count > elements.capacity || place.extent.kind == Extent::Kind::none ||
        elements.capacity > (place.extent.bytes.end - place.at) / size))
     return;
-  note_twin(place);
   if (elements.capacity > elements.count && place.extent.kind != Extent::Kind::large_block) {
     Reached room{{{place.at, place.at + elements.capacity * size}, plan.name.c_str()}};
     room.is_used = false;
@@ -316,7 +315,8 @@ void Walker::follow_array(Address handle, const UsePlan::Edge &edge) {
   if (elements.count == 0 || elements.first == nullptr)
     return;
   const Address first = address(elements.first);
-  const Location place = deferred_ != nullptr ? locate(first) : look_up(first);
+  Location place = deferred_ != nullptr ? locate(first) : look_up(first);
+  place.route = Route::handle;
   // The bytes may be those of a handle that was never constructed.
   if (!place.is_foreign() && place.extent.is_one_object() &&
       elements.count > (place.extent.bytes.end - place.at) / plan.layout->bytes)
@@ -349,7 +349,7 @@ void Walker::add_object(Address at, const UsePlan &plan) {
 void Walker::add_objects(const Location &place, Interval bytes, const UsePlan &plan, Trust trust) {
   const Seed seed{bytes.begin, bytes.size() / plan.layout->bytes, &plan, trust};
   const bool is_visited = leads_on(plan) && !place.is_foreign() && seed.count > 0;
-  if (is_visited && !is_first({Step::Kind::objects, seed.first, &plan, seed.count}))
+  if (is_visited && !is_first({Step::Kind::objects, seed.first, &plan, seed.count, place.route}))
     return;
 
   Reached range = range_for(plan, bytes);
@@ -366,11 +366,10 @@ void Walker::add_objects(const Location &place, Interval bytes, const UsePlan &p
     visit(seed);
 }
 
-void Walker::note_twin(const Location &place) {
-  if (place.memory != Memory::twin)
-    return;
-  if (const Block &block = *blocks::find(place.extent.bytes.begin); block.is_twin_known())
-    reach_.named_twins.push_back(block.twin());
+Location Walker::routed(Location place, Trust trust) {
+  if (place.memory == Memory::twin)
+    place.route = trust == Trust::guessed ? Route::guessed_device_pointer : Route::device_pointer;
+  return place;
 }
 
 Location Walker::look_up(Address at) {
@@ -393,7 +392,7 @@ Location Walker::look_up(Address at) {
 void Walker::check_reachable(const char *name, Address at, Trust trust) const {
   // Among many pointers, some may dangle or be uninitialised, and the kernel then avoids them.
   if (deferred_ != nullptr && trust == Trust::sure &&
-      (is_mapped(at) || blocks::find_whole(at) != nullptr))
+      (is_mapped(at) || blocks::find_whole(at) != nullptr || arena::is_in_guard(at)))
     fail(site_,
          "cannot tell how much memory '%s' (%p) points into; it has been freed, lies outside its "
          "allocation, or does not come from an allocator; pass a std::span",

@@ -44,6 +44,7 @@ private:
     Address at;
     const UsePlan *plan;
     std::size_t count = 0;
+    Route route = Route::host_pointer;
 
     bool operator==(const Step &) const = default;
   };
@@ -76,7 +77,8 @@ private:
   /// Like `locate`, but also asks the process's mappings, and notes the answer.
   Location look_up(Address at);
   void check_reachable(const char *name, Address at, Trust trust) const;
-  void note_twin(const Location &place);
+  /// The place that a pointer or a container leads to.
+  static Location routed(Location place, Trust trust);
   void note_words(Address at, std::size_t bytes);
   void add_objects(const Location &place, Interval bytes, const UsePlan &plan, Trust trust);
   void add_range(const Location &place, Reached range);

@@ -21,6 +21,7 @@ void Walker::add_range(const Location &place, Reached range) {
     range.is_static = !range.is_loose && (place.extent.kind == Extent::Kind::variable ||
                                           place.extent.kind == Extent::Kind::segment);
     range.is_used &= !range.bytes.empty();
+    range.route = place.route;
     reach_.ranges.push_back(range);
     return;
   }
@@ -61,8 +62,7 @@ void Walker::add_elements(const char *name, const Footprint &elements) {
 void Walker::add_pointer(const char *name, const Footprint &target) {
   if (target.first == nullptr)
     return;
-  const Location place = look_up(address(target.first));
-  note_twin(place);
+  const Location place = routed(look_up(address(target.first)), Trust::sure);
   Reached range = range_for(name, target, {place.at, place.at});
   range.is_overwritten = false;
   if (place.is_foreign())
@@ -74,8 +74,7 @@ void Walker::add_pointer(const char *name, const Footprint &target) {
 void Walker::add_counted(const char *name, const Footprint &elements) {
   if (elements.bytes == 0)
     return;
-  const Location place = locate(address(elements.first));
-  note_twin(place);
+  const Location place = routed(locate(address(elements.first)), Trust::sure);
   Reached range = range_for(name, elements, {place.at, place.at + elements.bytes});
   range.is_loose = place.extent.kind == Extent::Kind::none;
   if (place.extent.kind == Extent::Kind::large_block)
