@@ -7,6 +7,10 @@
 //   before:  grid.at(i) = 0;
 //   after:   weft_array_grid_cells.of(grid.at(i)) = 0;
 //
+// Not done for a call in a macro or pack expansion, one that differs between
+// instantiations, a member array passed as the argument, a lambda's capture, or
+// a member of a packed or library class.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef WEFT_FRONTEND_BUILD_WRAPPEDARRAYS_H

@@ -38,11 +38,13 @@ template <Level L> struct Group {
       native::Group<L>::broadcast(variables...);
   }
 
+  /// The leader calls `f`, and broadcasts its result and the variables.
   template <class F, class... Ts>
   WEFT_HOST_DEVICE WEFT_INLINE static decltype(auto) once(F &&f, Ts &...variables) {
     return call_and_share(leader(), f, variables...);
   }
 
+  /// The same, on all lanes of a team's first thread.
   template <class F, class... Ts>
     requires(L == Level::team)
   WEFT_HOST_DEVICE WEFT_INLINE static decltype(auto) once_with_lanes(F &&f, Ts &...variables) {
@@ -96,7 +98,8 @@ template <Level L> struct ScopedBarrier {
 };
 
 /// Storage for a variable that all members of the group see. A group of one CPU thread keeps it on
-/// the stack, where the compiler can tell that nothing else points at it.
+/// the stack, where the compiler can tell that nothing else points at it. `Offset` is a multiple of
+/// 16 and of its alignment. `assign` and `zero` need no barrier.
 template <Level L, class T, Place P, std::size_t Offset> class Shared {
 public:
   WEFT_HOST_DEVICE WEFT_INLINE T &get() { return *static_cast<T *>(address()); }
