@@ -149,8 +149,7 @@ bool reachesMutableMemory(QualType Type) {
 
 bool holdsAddress(QualType Type) {
   const clang::Type *Base = Type->getBaseElementTypeUnsafe();
-  return Base->isPointerType() || Base->isReferenceType() ||
-         anyPart(Type, holdsAddress);
+  return Base->isPointerOrReferenceType() || anyPart(Type, holdsAddress);
 }
 
 bool holdsVirtualBase(QualType Type) {

@@ -7,10 +7,6 @@ using namespace clang;
 
 namespace weft {
 
-static bool isAddress(QualType Type) {
-  return Type->isReferenceType() || Type->isPointerType();
-}
-
 AbstractObject &AbstractStore::local(const void *Key, QualType Type,
                                      const ValueDecl *D) {
   AbstractObject *&Known = Log.Top->Objects[Key];
@@ -303,11 +299,12 @@ AbstractValue AbstractStore::load(const AbstractValue &From, QualType Type,
                                   SourceLocation Loc) {
   const Recorder::Mark Before = Log.mark();
   for (const Address &Slot : From.Addresses)
-    if (!isAddress(Type) || Slot.Where->Owner->What != ObjectKind::Partial)
+    if (!Type->isPointerOrReferenceType() ||
+        Slot.Where->Owner->What != ObjectKind::Partial)
       read(Slot, Loc, Type);
 
   AbstractValue Result;
-  if (isAddress(Type)) {
+  if (Type->isPointerOrReferenceType()) {
     return dereference(From,
                        Type->isPointerType() ? Step::Pointer : Step::Reference);
   }
@@ -330,7 +327,7 @@ void AbstractStore::addEdges(AbstractLocation *Into, QualType Type,
   if (Value.empty() || !holdsAddress(Type))
     return;
   for (const Address &Each : Value.Addresses) {
-    if (!isAddress(Type)) {
+    if (!Type->isPointerOrReferenceType()) {
       Heap.addSource(Into, Each.Where);
       continue;
     }
@@ -385,7 +382,8 @@ void AbstractStore::remember(AbstractLocation *Slot, Initial First) {
 void AbstractStore::initialize(AbstractLocation *Into, QualType Type,
                                const AbstractValue &Value) {
   addEdges(Into, Type, Value);
-  Initial First{Type, Value, !isAddress(Type) && !Type->isScalarType()};
+  Initial First{Type, Value,
+                !Type->isPointerOrReferenceType() && !Type->isScalarType()};
   First.Value.LoadedBy.reset();
   if (First.IsCopy)
     for (const Address &Source : Value.Addresses)
@@ -417,99 +415,6 @@ void AbstractStore::assign(const AbstractValue &Into, QualType Type,
   }
 }
 
-void AbstractStore::publish(const AbstractValue &Addresses,
-                            SourceLocation Loc) {
-  if (Log.Loop)
-    for (AbstractLocation *Each : Addresses.locations())
-      Log.note(Event::Kind::AddressStored, Loc).Subject = Each;
-}
-
-void AbstractStore::publishHeld(AbstractLocation *Slot, QualType Type,
-                                const AbstractValue &Value,
-                                SourceLocation Loc) {
-  if (!Slot->isOutside() && Slot->Owner->What != ObjectKind::Partial)
-    return;
-  LocationSet Pointees;
-  LocationSet Reached;
-  if (isAddress(Type))
-    Pointees = Value.locations();
-  else
-    for (AbstractLocation *Holder : Value.locations())
-      Heap.reach(Holder, Reached, &Pointees);
-  publish(AbstractValue::within(Pointees), Loc);
-  if (!Slot->isOutside())
-    return;
-  if (isAddress(Type))
-    escape(Value, Loc);
-  else
-    escapeHeld(Value, Loc);
-  if (!Pointees.empty() || !Reached.empty()) {
-    Event &Filled = Log.note(Event::Kind::SlotFilled, Loc);
-    Filled.Subject = Slot;
-    // A copy of memory from outside moves its hidden pointers as they are.
-    if (!Pointees.empty())
-      Filled.Type = Type;
-  }
-}
-
-void AbstractStore::escapeHeld(const AbstractValue &Holders,
-                               SourceLocation Loc) {
-  LocationSet Reached;
-  for (AbstractLocation *Holder : Holders.locations())
-    if (!Holder->isOutside())
-      Heap.reach(Holder, Reached);
-  escape(AbstractValue::within(Reached), Loc);
-}
-
-void AbstractStore::copyAddresses(const AbstractValue &Into,
-                                  const AbstractValue &From,
-                                  SourceLocation Loc) {
-  for (AbstractLocation *Source : From.locations())
-    for (AbstractLocation *Copy : Into.locations()) {
-      if (holdsAddress(Source->Type) && !holdsAddress(Copy->Type)) {
-        assumeReachable(Source, /*MayWrite=*/true, Loc);
-        escapeHeld(Source, Loc);
-        if (Copy->isOutside())
-          Log.note(Event::Kind::SlotFilled, Loc).Subject = Copy;
-      } else if (holdsAddress(Source->Type)) {
-        Heap.addSource(Copy, Source);
-        publishHeld(Copy, Source->Type,
-                    isAddress(Source->Type) ? dereference(Source, Step::Pointer)
-                                            : Source,
-                    Loc);
-      } else if (holdsAddress(Copy->Type)) {
-        if (Source->isOutside())
-          Log.note(Event::Kind::AddressFromNumber, Loc);
-        Heap.addTarget(Copy, unknownMemory().Where);
-      }
-    }
-}
-
-void AbstractStore::compare(const AbstractValue &Left,
-                            const AbstractValue &Right, SourceLocation Loc) {
-  if (!Log.Loop)
-    return;
-  AddressComparison Made{Left.locations(), Right.locations(), Log.site(Loc)};
-  for (LocationSet *Side : {&Made.Left, &Made.Right})
-    Side->remove_if(std::mem_fn(&AbstractLocation::isConstant));
-  Facts.Comparisons.push_back(std::move(Made));
-  // A library's own pointers into a container reveal no element's address.
-  for (const AbstractValue *Side : {&Left, &Right})
-    for (const Address &Each : Side->Addresses)
-      if (Each.Element || !Each.IsExact)
-        escape(Each, Loc);
-}
-
-void AbstractStore::expose(const AbstractValue &Value, QualType Type,
-                           SourceLocation Loc) {
-  if (!Type->isPointerType()) {
-    assumeReachable(Value, /*MayWrite=*/Log.Loop != nullptr, Loc);
-    return escapeHeld(Value, Loc);
-  }
-  assume(Value, Log.Loop && !Type->getPointeeType().isConstQualified(), Loc);
-  compare(Value.widened(), {}, Loc);
-}
-
 AccessRecord *AbstractStore::access(Access::Kind Mode, Address To,
                                     QualType Type, SourceLocation Loc) {
   AbstractLocation *Where = To.Where;
@@ -521,7 +426,8 @@ AccessRecord *AbstractStore::access(Access::Kind Mode, Address To,
   const bool IsWhole = !Type.isNull() && AST.hasSameUnqualifiedType(
                                              Type.getNonReferenceType(),
                                              Where->Type.getNonReferenceType());
-  To.IsPunned |= !Type.isNull() && !IsWhole && !isAddress(Type) &&
+  To.IsPunned |= !Type.isNull() && !IsWhole &&
+                 !Type->isPointerOrReferenceType() &&
                  !(Type->isRecordType() && Where->Type->isRecordType());
   if (!Type.isNull() && !IsWhole && !Type->isReferenceType()) {
     const auto Own = AST.getTypeSizeInCharsIfKnown(Where->Type);
@@ -571,37 +477,6 @@ void AbstractStore::write(const AbstractValue &Into, SourceLocation Loc,
     }
     taint(Each.Where, Inputs);
   }
-}
-
-void AbstractStore::assume(const AbstractValue &Addresses, bool MayWrite,
-                           SourceLocation Loc) {
-  const Recorder::Mark Before = Log.mark();
-  const AbstractValue Anywhere = Addresses.widened();
-  exceed(Anywhere);
-  read(Anywhere, Loc);
-  if (MayWrite)
-    write(Anywhere, Loc);
-  for (AccessRecord &Each : Log.accessesSince(Before))
-    Each.IsAssumed = true;
-}
-
-void AbstractStore::assumeReachable(const AbstractValue &Addresses,
-                                    bool MayWrite, SourceLocation Loc) {
-  LocationSet Reached;
-  LocationSet Beneath;
-  for (const Address &From : Addresses.Addresses)
-    Heap.reach(From.Where, Reached, &Beneath);
-  // Of an outside object, only what it refers to is at stake.
-  for (AbstractLocation *Target : Reached)
-    if (Target->isOutside() && holdsAddress(Target->Type))
-      Heap.dereference(Target, Step::Handle, Beneath);
-  assume(AbstractValue::within(Beneath), MayWrite, Loc);
-}
-
-void AbstractStore::escape(const AbstractValue &Addresses, SourceLocation Loc) {
-  for (const Address &Each : Addresses.Addresses)
-    if (Each.Where->isOutside())
-      Log.record(Access::Kind::Escape, Each, Loc);
 }
 
 } // namespace weft

@@ -301,7 +301,7 @@ AbstractValue LibraryModels::callUnseen(const Call &Made) {
     else
       passToUnseen(Value, Type, Loc);
     Passed.set_union(Value.locations());
-    if (MayKeepAddresses && (Type->isPointerType() || Type->isReferenceType()))
+    if (MayKeepAddresses && Type->isPointerOrReferenceType())
       Lent.add(Value);
     // On the host, a library's iterator or view keeps what it is made from.
     if (IsHostIterator && isa<CXXConstructorDecl>(Method))

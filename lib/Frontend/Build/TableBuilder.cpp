@@ -83,7 +83,7 @@ bool TableBuilder::addTypes(QualType Type, std::vector<unsigned> &Numbers) {
     return false;
   if (const EnumDecl *Enum = Type->getAsEnumDecl())
     Type = Enum->getIntegerType().getCanonicalType();
-  if (Type->isPointerType() || Type->isReferenceType())
+  if (Type->isPointerOrReferenceType())
     Type = U.AST.VoidPtrTy;
   else if (Type->isBooleanType())
     Type = U.AST.BoolTy;

@@ -22,8 +22,7 @@ bool isNameable(const TemplateArgument &Argument) {
 }
 
 QualType withoutIndirection(QualType Type) {
-  while (Type->isPointerType() || Type->isReferenceType() ||
-         Type->isArrayType())
+  while (Type->isPointerOrReferenceType() || Type->isArrayType())
     Type = Type->isArrayType() ? elementTypeOf(Type) : Type->getPointeeType();
   return Type;
 }

@@ -189,7 +189,7 @@ bool UpdateChecker::followAlias(const Expr *Mention, const Expr *Operand,
   if (!Alias)
     return false;
   const QualType Type = Alias->getType();
-  const bool CanWrite = (Type->isReferenceType() || Type->isPointerType()) &&
+  const bool CanWrite = Type->isPointerOrReferenceType() &&
                         !Type->getPointeeType().isConstQualified();
   const FunctionDecl *Callee = enclosingFunction(Alias);
   // Another file's function cannot be checked, rewritten or split.

@@ -1,0 +1,135 @@
+//===- Escapes.cpp - Addresses that other code can get hold of ------------===//
+
+#include "Frontend/AST/Queries.h"
+#include "Frontend/Analysis/AbstractStore.h"
+
+using namespace clang;
+
+namespace weft {
+
+void AbstractStore::publish(const AbstractValue &Addresses,
+                            SourceLocation Loc) {
+  if (Log.Loop)
+    for (AbstractLocation *Each : Addresses.locations())
+      Log.note(Event::Kind::AddressStored, Loc).Subject = Each;
+}
+
+void AbstractStore::publishHeld(AbstractLocation *Slot, QualType Type,
+                                const AbstractValue &Value,
+                                SourceLocation Loc) {
+  if (!Slot->isOutside() && Slot->Owner->What != ObjectKind::Partial)
+    return;
+  LocationSet Pointees;
+  LocationSet Reached;
+  if (Type->isPointerOrReferenceType())
+    Pointees = Value.locations();
+  else
+    for (AbstractLocation *Holder : Value.locations())
+      Heap.reach(Holder, Reached, &Pointees);
+  publish(AbstractValue::within(Pointees), Loc);
+  if (!Slot->isOutside())
+    return;
+  if (Type->isPointerOrReferenceType())
+    escape(Value, Loc);
+  else
+    escapeHeld(Value, Loc);
+  if (!Pointees.empty() || !Reached.empty()) {
+    Event &Filled = Log.note(Event::Kind::SlotFilled, Loc);
+    Filled.Subject = Slot;
+    // A copy of memory from outside moves its hidden pointers as they are.
+    if (!Pointees.empty())
+      Filled.Type = Type;
+  }
+}
+
+void AbstractStore::escapeHeld(const AbstractValue &Holders,
+                               SourceLocation Loc) {
+  LocationSet Reached;
+  for (AbstractLocation *Holder : Holders.locations())
+    if (!Holder->isOutside())
+      Heap.reach(Holder, Reached);
+  escape(AbstractValue::within(Reached), Loc);
+}
+
+void AbstractStore::copyAddresses(const AbstractValue &Into,
+                                  const AbstractValue &From,
+                                  SourceLocation Loc) {
+  for (AbstractLocation *Source : From.locations())
+    for (AbstractLocation *Copy : Into.locations()) {
+      if (holdsAddress(Source->Type) && !holdsAddress(Copy->Type)) {
+        assumeReachable(Source, /*MayWrite=*/true, Loc);
+        escapeHeld(Source, Loc);
+        if (Copy->isOutside())
+          Log.note(Event::Kind::SlotFilled, Loc).Subject = Copy;
+      } else if (holdsAddress(Source->Type)) {
+        Heap.addSource(Copy, Source);
+        publishHeld(Copy, Source->Type,
+                    Source->Type->isPointerOrReferenceType()
+                        ? dereference(Source, Step::Pointer)
+                        : Source,
+                    Loc);
+      } else if (holdsAddress(Copy->Type)) {
+        if (Source->isOutside())
+          Log.note(Event::Kind::AddressFromNumber, Loc);
+        Heap.addTarget(Copy, unknownMemory().Where);
+      }
+    }
+}
+
+void AbstractStore::compare(const AbstractValue &Left,
+                            const AbstractValue &Right, SourceLocation Loc) {
+  if (!Log.Loop)
+    return;
+  AddressComparison Made{Left.locations(), Right.locations(), Log.site(Loc)};
+  for (LocationSet *Side : {&Made.Left, &Made.Right})
+    Side->remove_if(std::mem_fn(&AbstractLocation::isConstant));
+  Facts.Comparisons.push_back(std::move(Made));
+  // A library's own pointers into a container reveal no element's address.
+  for (const AbstractValue *Side : {&Left, &Right})
+    for (const Address &Each : Side->Addresses)
+      if (Each.Element || !Each.IsExact)
+        escape(Each, Loc);
+}
+
+void AbstractStore::expose(const AbstractValue &Value, QualType Type,
+                           SourceLocation Loc) {
+  if (!Type->isPointerType()) {
+    assumeReachable(Value, /*MayWrite=*/Log.Loop != nullptr, Loc);
+    return escapeHeld(Value, Loc);
+  }
+  assume(Value, Log.Loop && !Type->getPointeeType().isConstQualified(), Loc);
+  compare(Value.widened(), {}, Loc);
+}
+
+void AbstractStore::assume(const AbstractValue &Addresses, bool MayWrite,
+                           SourceLocation Loc) {
+  const Recorder::Mark Before = Log.mark();
+  const AbstractValue Anywhere = Addresses.widened();
+  exceed(Anywhere);
+  read(Anywhere, Loc);
+  if (MayWrite)
+    write(Anywhere, Loc);
+  for (AccessRecord &Each : Log.accessesSince(Before))
+    Each.IsAssumed = true;
+}
+
+void AbstractStore::assumeReachable(const AbstractValue &Addresses,
+                                    bool MayWrite, SourceLocation Loc) {
+  LocationSet Reached;
+  LocationSet Beneath;
+  for (const Address &From : Addresses.Addresses)
+    Heap.reach(From.Where, Reached, &Beneath);
+  // Of an outside object, only what it refers to is at stake.
+  for (AbstractLocation *Target : Reached)
+    if (Target->isOutside() && holdsAddress(Target->Type))
+      Heap.dereference(Target, Step::Handle, Beneath);
+  assume(AbstractValue::within(Beneath), MayWrite, Loc);
+}
+
+void AbstractStore::escape(const AbstractValue &Addresses, SourceLocation Loc) {
+  for (const Address &Each : Addresses.Addresses)
+    if (Each.Where->isOutside())
+      Log.record(Access::Kind::Escape, Each, Loc);
+}
+
+} // namespace weft
