@@ -171,6 +171,13 @@ static Obstacle obstacleIn(const Nest &In, const KernelPlan &Plan) {
                Each.What == Event::Kind::Scratch;
       }))
     return "has an atomic, an error path or another effect";
+  // Which address the host finds there depends on all that the launch is given.
+  if (In.U.Model.For.hasTwoMemories() &&
+      llvm::any_of(In.Facts.Accesses, [](const AccessRecord &Each) {
+        return Each.writes() && Each.To.Where->isOutside() &&
+               holdsAddress(Each.To.Where->Type);
+      }))
+    return "stores pointers";
   if (!isFixed(In, In.Root.Axes[0].header()[0]))
     return "starts from a value that a kernel might change";
   for (auto [Syntax, Model] : llvm::zip(In.Root.Reducers, Root.Reducers))

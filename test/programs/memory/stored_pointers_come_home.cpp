@@ -48,6 +48,21 @@ void beside_a_handle() {
   std::printf("beside a handle %d\n", int(local.root.children[0] == &leaves[1]));
 }
 
+/// Were the two kernels fused, one launch would get both kinds of pointer.
+void after_a_kernel_with_a_device_pointer() {
+  const weft::Array<int> cells(count);
+  const int *const on_device = cells.device();
+  std::vector<int> copy(count);
+  std::vector<int *> table(count);
+  [[weft::parallel]]
+  for (int i = 0; i < count; ++i)
+    copy[i] = on_device[i];
+  [[weft::parallel]]
+  for (int i = 0; i < count; ++i)
+    table[i] = &cells[i];
+  std::printf("after a kernel with a device pointer %d\n", int(table[5] == &cells[5]));
+}
+
 template <class Table> void reverse(Table &table, int size) {
   [[weft::parallel]]
   for (int i = 0; i < size / 2; ++i)
@@ -66,5 +81,6 @@ void before_the_start() {
 int main() {
   after_a_device_pointer();
   beside_a_handle();
+  after_a_kernel_with_a_device_pointer();
   before_the_start();
 }

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..writing import Lines
+from ..writing import Lines, braced
 from .storage import new_block, release
 from .world import Table, World
 
@@ -43,6 +43,23 @@ def link(world: World) -> Lines:
         world.note("stored-past-the-end" if table.bias > 0 else "stored-before-the-start")
     lines.append(f"const Targets {table.targets}{{{odd.range}, {even.range}, {table.bias}}};")
     return [*lines, f"link_{side(world, 'link')}({arguments(table)}, {table.targets});"]
+
+
+def link_after_device_pointer(world: World) -> Lines:
+    """One kernel is given a device() pointer, and its neighbour stores host pointers."""
+    count = min(world.size(), 50000)
+    target = world.pick({"link-by-handle": "&cells[i]", "link-by-host-pointer": "on_host + i"})
+    head = f"[[weft::parallel]] for (int i = 0; i < {count}; ++i)"
+    lines = [
+        f"const weft::Array<u32> cells({count});",
+        "[[maybe_unused]] u32 *const on_host = cells.host().data();",
+        "u32 *const on_device = cells.device();",
+        f"std::vector<u32 *> table({count});",
+        f"{head} on_device[i] = u32(i) + 3;",
+        f"{head} table[i] = {target};",
+        world.report("*table.back()"),
+    ]
+    return braced("", lines)
 
 
 def valid_table(world: World) -> Table | None:
