@@ -38,6 +38,10 @@ template <class T> void compare(const char *name) {
     same_quotients += int(is_same_number(quotients[i], values[i / n] / values[i % n]));
   }
   std::printf("%s: %d products and %d quotients agree\n", name, same_products, same_quotients);
+
+  const T large = Limits::max() * T(0.75);
+  [[weft::single]] { quotients[0] = std::complex<T>(0, large) / std::complex<T>(large, large); }
+  std::printf("near overflow: %g %g\n", double(quotients[0].real()), double(quotients[0].imag()));
 }
 
 } // namespace
