@@ -55,6 +55,12 @@ static bool fitsInRegisters(const Binding &Bound) {
   });
 }
 
+/// The members of a group could hand each other the address of a private copy.
+static bool hasLoneThreads(const Kernel &K) {
+  return !K.IsHost && K.Root->Kind == LoopKind::Parallel &&
+         !K.Root->Traits.HasLanes;
+}
+
 void keepAliasedCapturesInMemory(Program &P, DiagnosticSink &) {
   for (Kernel &K : P.Kernels)
     for (Capture &C : K.Captured.Captures) {
@@ -64,8 +70,8 @@ void keepAliasedCapturesInMemory(Program &P, DiagnosticSink &) {
         C.How = Passing::InMemory;
       } else if (llvm::any_of(C.Bindings, isReadAfterAliasedWrite)) {
         C.How = Passing::InMemory;
-        C.IsLoadedOnce = P.For.Optimizes && P.For.isGpu() && !K.IsHost &&
-                         !C.HoldsAddress &&
+        C.IsLoadedOnce = P.For.Optimizes && P.For.isGpu() &&
+                         hasLoneThreads(K) && !C.HoldsAddress &&
                          llvm::all_of(C.Bindings, fitsInRegisters);
       } else {
         C.IsWatched = K.Plan.NeedsSeparateMemory &&
