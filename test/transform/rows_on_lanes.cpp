@@ -37,6 +37,44 @@ void nothing_shared(const int *a, long *y, int rows, int n) {
   }
 }
 
+struct Model {
+  int base;
+  int offset(int i) const { return base + i; }
+  int weight(int i) const { return base / offset(i); }
+};
+
+// Each step would repeat the code before the loop, so that must be cheap.
+// WHY: kernel "cheap_start"
+// WHY-NEXT: several iterations go through
+// WHY: kernel "costly_call"
+// WHY-NEXT: the loop over 'j' runs on SIMD lanes
+// WHY: kernel "costly_loop"
+// WHY-NEXT: the loop over 'j' runs on SIMD lanes
+void starts(const int *a, const int *x, long *y, int rows, int n, Model model) {
+  [[weft::parallel, weft::name("cheap_start")]]
+  for (int i = 0; i < rows; ++i) {
+    const int shift = model.offset(i);
+    long total = 0;
+    for (int j = 0; j < n; ++j) total += (a[i * n + j] - shift) * x[j];
+    y[i] += total;
+  }
+  [[weft::parallel, weft::name("costly_call")]]
+  for (int i = 0; i < rows; ++i) {
+    const int shift = model.weight(i);
+    long total = 0;
+    for (int j = 0; j < n; ++j) total += (a[i * n + j] - shift) * x[j];
+    y[i] += total;
+  }
+  [[weft::parallel, weft::name("costly_loop")]]
+  for (int i = 0; i < rows; ++i) {
+    int shift = 0;
+    for (int k = 0; k < 4; ++k) shift = shift * 2 + a[i * n + k];
+    long total = 0;
+    for (int j = 0; j < n; ++j) total += (a[i * n + j] - shift) * x[j];
+    y[i] += total;
+  }
+}
+
 int main() {
   std::vector<int> a(30'000);
   for (std::size_t k = 0; k < a.size(); ++k) a[k] = int(k * 7 % 1001);
@@ -45,6 +83,7 @@ int main() {
   product(a.data(), a.data() + 9, y.data(), 19, 1003);
   product(a.data(), a.data() + 9, y.data(), 70, 20);
   nothing_shared(a.data(), y.data(), 70, 200);
+  starts(a.data(), a.data() + 9, y.data(), 70, 200, Model{3});
   unsigned long hash = 0;
   for (const long each : y) hash = hash * 31 + each;
   // OUT: {{^[0-9]+$}}

@@ -1,11 +1,13 @@
 //===- Jam.cpp - Iterations that go through a serial loop together --------===//
 
 #include "Frontend/Schedule/Jam.h"
+#include "Frontend/Analysis/CallGraph.h"
 #include "Frontend/Schedule/Operands.h"
 #include "Frontend/Schedule/Promotion.h"
 #include "Frontend/Schedule/Reducers.h"
 #include "Frontend/Schedule/Strides.h"
 #include "Model/Dependence.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
@@ -14,6 +16,30 @@ namespace weft::schedule {
 namespace {
 
 using Form = LockStep::Form;
+
+/// True for a loop, a division, a function of a library, or a call that leads
+/// to one. A library's members that kernels use are mostly accessors.
+bool isCostly(const Stmt *S,
+              llvm::SmallPtrSetImpl<const FunctionDecl *> &Seen) {
+  if (isLoop(S) ||
+      llvm::is_contained({OO_Slash, OO_Percent, OO_SlashEqual, OO_PercentEqual},
+                         operationOf(S).Kind))
+    return true;
+  return llvm::any_of(functionsUsedBy(S), [&](const FunctionDecl *Callee) {
+    const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
+    if (Callee->isTrivial() || !Seen.insert(Callee).second)
+      return false;
+    if (isLibrary(Callee))
+      return !Method || !(Method->isConst() ||
+                          Method->getOverloadedOperator() == OO_Subscript ||
+                          identifierOf(Method) == "data");
+    return !Callee->hasBody(Callee) || Callee->hasAttr<NoInlineAttr>() ||
+           llvm::any_of(codeOf(Callee), [&](const Stmt *Code) {
+             return anyStmt(
+                 Code, [&](const Stmt *Part) { return isCostly(Part, Seen); });
+           });
+  });
+}
 
 class Jammer {
 public:
@@ -175,11 +201,10 @@ private:
 
   /// A CPU repeats the code before the loop every few steps.
   bool hasCostlyStart() const {
+    llvm::SmallPtrSet<const FunctionDecl *, 8> Seen;
     return anyStmt(In.Root.Body, [&](const Stmt *S) {
-      const OverloadedOperatorKind Kind = operationOf(S).Kind;
-      return (Kind == OO_Slash || Kind == OO_Percent ||
-              S->getStmtClass() == Stmt::CallExprClass) &&
-             In.precedes(S, Loop.Statement);
+      return !Plan.isCollapsed(S) && In.precedes(S, Loop.Statement) &&
+             isCostly(S, Seen);
     });
   }
 

@@ -18,8 +18,10 @@ bool suits_lock_step(const Space &space, const Captures &captures) {
   constexpr Index shortest = 16;
   constexpr Index shortest_split = 128;
   const Index steps = detail::steps_of(captures).axis.size();
+  // Clang would keep the accumulators of split rows in memory, which is slower than one row.
   if constexpr (traits.lock_step == LockStep::split_rows)
-    return space.innermost().size() >= shortest && steps >= shortest_split && steps != endless;
+    return !one_loop_for_all_groups && space.innermost().size() >= shortest &&
+           steps >= shortest_split && steps != endless;
   return space.innermost().size() >= shortest &&
          (traits.lock_step == LockStep::window ? traits.simd && !traits.simd_needs_separate_arrays
                                                : steps >= shortest && steps != endless);

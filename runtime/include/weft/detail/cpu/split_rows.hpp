@@ -21,8 +21,8 @@ class SplitRowsWalk<Kernel, Space, Set, Arguments, Step<Counter, State...>> {
   using Split = SplitState<traits.step_minima, traits.step_maxima>;
   using Values = Tuple<State...>;
 
-  /// Eight accumulators hide the latency of an addition, and leave registers for the loads.
-  static constexpr int rows = sizeof...(State) == 1 ? 8 : 4;
+  /// More rows would evict each other from a cache set, if their pitch is a power of two.
+  static constexpr int rows = 4;
   static constexpr int lanes = vector_bytes / (((sizeof(State) >= 8) && ...) ? 8 : 4);
 
   template <class T> struct Vector {
