@@ -172,8 +172,12 @@ def products_with_a_vector(world: World) -> Lines:
             "for (int k = int(steps) - 1; k >= 0; --k)",
         )
     )
-    updates = (f"{{}} += {term};", f"{{0}} = std::min({{0}}, T({term} + T(k)));")
-    updates += (f"if ({load} < x[k]) {{}} += 1;", f"{{0}} = std::max({{0}}, T({term}));")
+    updates = (
+        f"{{0}} += {term};",
+        f"{{0}} = std::min({{0}}, T({term} + T(k)));",
+        f"if ({load} < x[k]) {{0}} += 1;",
+        f"{{0}} = std::max({{0}}, T({term}));",
+    )
     names = ["c[i]" if world.use("in-memory", 0.3) else "s"] + ["t"] * world.use("two-totals", 0.4)
     inner = ["if (k % 5 == 2) continue;"] * world.use("skipped-steps", 0.15)
     inner += [world.choice(updates).format(name) for name in names]
