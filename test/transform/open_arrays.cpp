@@ -24,6 +24,12 @@ void histogram(int (&bins)[], int n) {
     [[weft::atomic]] bins[i % 8] += 1; // expected-error {{a GPU gets only 'bins' itself}}
   }
 }
+void first_of_unknown_bound(double *y, const int (&a)[]) {
+  [[weft::parallel]] for (int i = 0; i < 4; ++i) y[i] = a[0]; // expected-error {{a GPU gets only 'a' itself}}
+}
+void first_of_flexible(double *y, const Flexible &a) {
+  [[weft::parallel]] for (int i = 0; i < 4; ++i) y[i] += *a.cells; // expected-error {{a GPU gets only 'a' itself}}
+}
 
 int main() {
   std::vector<int> a(8001, 1), y(40);
@@ -32,4 +38,9 @@ int main() {
   histogram(*reinterpret_cast<int (*)[]>(y.data()), 40000);
   // CHECK: 5400 400
   std::printf("%d %d\n", y[7], y[8]);
+  double firsts[4];
+  first_of_unknown_bound(firsts, *reinterpret_cast<int (*)[]>(y.data()));
+  first_of_flexible(firsts, *reinterpret_cast<Flexible *>(y.data() + 7));
+  // CHECK: 5800
+  std::printf("%g\n", firsts[3]);
 }

@@ -79,6 +79,19 @@ AbstractValue AbstractStore::firstElement(AbstractValue Arrays) {
   return Arrays;
 }
 
+AbstractValue AbstractStore::decay(const AbstractValue &Arrays,
+                                   SourceLocation Loc) {
+  // Even the first element of such an array lies beyond its type.
+  for (const Address &Each : Arrays.Addresses)
+    if (Each.Where->Type->isIncompleteArrayType()) {
+      exceed(Each);
+      Event &Leaves = Log.note(Event::Kind::LeavesObject, Loc);
+      Leaves.Subject = Each.Where->block();
+      Leaves.Type = Leaves.Subject->Type;
+    }
+  return firstElement(Arrays);
+}
+
 /// True if pointer arithmetic from \p Where stays in an array that is a member.
 static bool isInMemberArray(const AbstractLocation *Where, bool StaysInRow) {
   if (Where->How != Step::Element)

@@ -81,7 +81,7 @@ AbstractValue Evaluator::evaluateCast(const CastExpr *E) {
         Operand.Number = Fixed;
     return Operand;
   case CK_ArrayToPointerDecay:
-    return Store.firstElement(Operand);
+    return Store.decay(Operand, E->getExprLoc());
   case CK_IntegralCast:
     return Numbers.convert(Operand.Number, From, E->getType());
   case CK_IntegralToBoolean:
