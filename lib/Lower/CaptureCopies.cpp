@@ -71,7 +71,7 @@ void keepAliasedCapturesInMemory(Program &P, DiagnosticSink &) {
       } else if (llvm::any_of(C.Bindings, isReadAfterAliasedWrite)) {
         C.How = Passing::InMemory;
         C.IsLoadedOnce = P.For.Optimizes && P.For.isGpu() &&
-                         hasLoneThreads(K) && !C.HoldsAddress &&
+                         hasLoneThreads(K) &&
                          llvm::all_of(C.Bindings, fitsInRegisters);
       } else {
         C.IsWatched = K.Plan.NeedsSeparateMemory &&

@@ -151,6 +151,7 @@ void transpose(weft::Array<const float, 3> in, weft::Array<float, 3> out) {
 #include <weft/weft.hpp>
 struct Shape {
   int first, second;
+  weft::Array<double> unused;
 };
 // CHECK: .entry
 // CHECK: st.global.{{[bu]}}32 [[[ROW:%rd[0-9]+]]+{{[0-9]+72}}]

@@ -59,11 +59,11 @@ DeviceBinder::~DeviceBinder() {
 }
 
 void DeviceBinder::use_object(const char *name, const void *object, const TypeLayout &layout,
-                              Uses uses, bool is_copied) {
+                              Uses uses, bool is_copied, Footprint::Role role) {
   const UsePlan &plan = plan_for(name, layout, uses);
   Walker walker = binding().walker(site_, uses);
   if (!is_copied)
-    return walker.add_object(address(object), plan);
+    return walker.add_object(address(object), plan, role);
   binding().add_argument_slots(address(object), plan.used_slots);
   walker.add_argument(address(object), plan, binding().shifts());
 }

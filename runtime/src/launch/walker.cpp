@@ -341,12 +341,13 @@ void Walker::find_hidden_arrays(Interval bytes, const UsePlan &plan) {
   }
 }
 
-void Walker::add_object(Address at, const UsePlan &plan) {
+void Walker::add_object(Address at, const UsePlan &plan, Footprint::Role role) {
   const Location place = locate(at + plan.shift);
-  add_objects(place, {place.at, place.at + plan.layout->bytes}, plan, Trust::sure);
+  add_objects(place, {place.at, place.at + plan.layout->bytes}, plan, Trust::sure, role);
 }
 
-void Walker::add_objects(const Location &place, Interval bytes, const UsePlan &plan, Trust trust) {
+void Walker::add_objects(const Location &place, Interval bytes, const UsePlan &plan, Trust trust,
+                         Footprint::Role role) {
   const Seed seed{bytes.begin, bytes.size() / plan.layout->bytes, &plan, trust};
   const bool is_visited = leads_on(plan) && !place.is_foreign() && seed.count > 0;
   if (is_visited && !is_first({Step::Kind::objects, seed.first, &plan, seed.count, place.route}))
@@ -354,6 +355,7 @@ void Walker::add_objects(const Location &place, Interval bytes, const UsePlan &p
 
   Reached range = range_for(plan, bytes);
   range.is_loose = trust != Trust::sure && !place.extent.is_one_object();
+  range.role = role;
   range.stores_arrays = !plan.stored_arrays.empty();
   add_range(place, range);
   if (!is_visited)

@@ -24,7 +24,7 @@ public:
 
   void walk(const Seed &seed);
   /// An object that the kernel gets by its address.
-  void add_object(Address at, const UsePlan &plan);
+  void add_object(Address at, const UsePlan &plan, Footprint::Role role = Footprint::Role::plain);
   /// One whose bytes it gets. Only its pointers may lie far outside their allocations.
   void add_argument(Address object, const UsePlan &plan, std::vector<Shift> &shifts);
 
@@ -80,7 +80,8 @@ private:
   /// The place that a pointer or a container leads to.
   static Location routed(Location place, Trust trust);
   void note_words(Address at, std::size_t bytes);
-  void add_objects(const Location &place, Interval bytes, const UsePlan &plan, Trust trust);
+  void add_objects(const Location &place, Interval bytes, const UsePlan &plan, Trust trust,
+                   Footprint::Role role = Footprint::Role::plain);
   void add_range(const Location &place, Reached range);
 
   const Site &site_;

@@ -54,15 +54,16 @@ template <class T> struct AddressArg {
 
 /// An object in memory, of which a `read_only` variant gives each iteration a copy. Its members are
 /// then not loaded again after every store.
-template <class T> struct LoadedOnceArg {
-  T *address;
-
+template <class T> struct LoadedOnceArg : AddressArg<T> {
   template <std::size_t, class Variant>
   WEFT_HOST_DEVICE WEFT_INLINE decltype(auto) open(const Variant & /*variant*/) const {
-    if constexpr (Variant::read_only)
-      return std::remove_cv_t<T>(*static_cast<const T *>(address));
-    else
-      return *address;
+    if constexpr (Variant::read_only) {
+      BytesArg<T> copy;
+      __builtin_memcpy(copy.bytes, __builtin_assume_aligned(this->address, alignof(T)), sizeof(T));
+      return copy;
+    } else {
+      return *this->address;
+    }
   }
 };
 
@@ -135,6 +136,10 @@ template <bool UnitStride = false, bool ReadOnly = false, bool Narrow = false> s
 
 template <class T> WEFT_HOST_DEVICE WEFT_INLINE T &as_lvalue(T &&value) {
   return static_cast<T &>(value);
+}
+
+template <class T> WEFT_HOST_DEVICE WEFT_INLINE T &as_lvalue(BytesArg<T> &&copy) {
+  return copy.template open<0>(copy);
 }
 
 /// Calls `function` with the body's parameter for each capture.

@@ -127,7 +127,7 @@ public:
   /// A capture, and all that the kernel reaches from it. One that `is_copied` goes by
   /// `copy_object`, and any other by its address.
   void use_object(const char *name, const void *object, const TypeLayout &layout, Uses uses,
-                  bool is_copied);
+                  bool is_copied, Footprint::Role role = Footprint::Role::plain);
   /// Elements of an Array.
   void use_storage(const char *name, DeviceStorage *storage, const Footprint &elements);
   /// Elements of another container, in either memory.

@@ -15,11 +15,6 @@ inline constexpr std::size_t max_bytes_copied_to_worker = 256;
 inline constexpr std::size_t max_bytes_passed_to_device = 2048;
 /// A kernel's parameters are sure to be aligned only to this.
 inline constexpr std::size_t max_alignment_passed_to_device = 16;
-inline constexpr std::size_t max_bytes_loaded_once = 64;
-
-template <class T, class Plain = std::remove_cv_t<std::remove_all_extents_t<T>>>
-inline constexpr bool is_copied_trivially =
-    std::is_trivially_copyable_v<Plain> && std::is_trivially_copy_constructible_v<Plain>;
 
 /// An Array's elements in the memory that the kernel runs on.
 template <class Binder, class A>
@@ -80,8 +75,8 @@ template <class T, class Walk = Members> struct MemoryCapture {
   T *object;
   Uses uses;
 
-  void declare(DeviceBinder &binder) const {
-    binder.use_object(name, address_of(*object), Walk::template layout_of<T>(), uses, false);
+  void declare(DeviceBinder &binder, Footprint::Role role = Footprint::Role::plain) const {
+    binder.use_object(name, address_of(*object), Walk::template layout_of<T>(), uses, false, role);
   }
 
   template <class Binder> AddressArg<T> bind(const Binder &binder) const {
@@ -89,20 +84,13 @@ template <class T, class Walk = Members> struct MemoryCapture {
   }
 };
 
-template <class T> struct LoadedOnceCapture {
-  const char *name;
-  T *object;
-
+template <class T> struct LoadedOnceCapture : MemoryCapture<T> {
   void declare(DeviceBinder &binder) const {
-    binder.use_elements(name, {.first = object,
-                               .bytes = sizeof(T),
-                               .written = false,
-                               .role = Footprint::Role::indexed,
-                               .raw = sizeof(T) == 1});
+    MemoryCapture<T>::declare(binder, Footprint::Role::indexed);
   }
 
   template <class Binder> LoadedOnceArg<T> bind(const Binder &binder) const {
-    return {bound_address(binder, object)};
+    return {MemoryCapture<T>::bind(binder)};
   }
 };
 
@@ -154,13 +142,18 @@ template <class T, class Walk = Members> struct ValueCapture {
 
 private:
   template <class Binder> static constexpr bool is_copied() {
-    if constexpr (Binder::on_device)
+    using Plain = std::remove_cv_t<std::remove_all_extents_t<T>>;
+    if constexpr (!Complete<T>)
+      return false;
+    else if constexpr (Binder::on_device)
       return sizeof(T) <= max_bytes_passed_to_device &&
              alignof(T) <= max_alignment_passed_to_device;
     else if constexpr (!Binder::copies_values || std::is_volatile_v<T>)
       return false;
     else
-      return is_array<T> || (sizeof(T) <= max_bytes_copied_to_worker && is_copied_trivially<T>);
+      return is_array<T> ||
+             (sizeof(T) <= max_bytes_copied_to_worker && std::is_trivially_copyable_v<Plain> &&
+              std::is_trivially_copy_constructible_v<Plain>);
   }
 };
 
@@ -245,12 +238,12 @@ template <class T> WEFT_INLINE auto in_memory(const char *name, T &&object, Uses
   return MemoryCapture<Unrestricted<T>>{name, detail::unrestricted_address(object), uses};
 }
 
-/// For an object without addresses, which the kernel could change only under another name.
+/// For an object that the kernel could change only under another name.
 template <class T> WEFT_INLINE auto loaded_once(const char *name, T &&object, Uses uses = {}) {
   using Object = Unrestricted<T>;
-  if constexpr (is_copied_trivially<Object> && !std::is_array_v<Object> &&
-                !std::is_volatile_v<Object> && sizeof(Object) <= max_bytes_loaded_once)
-    return LoadedOnceCapture<Object>{name, detail::unrestricted_address(object)};
+  if constexpr (!std::is_volatile_v<Object> &&
+                requires { requires sizeof(Object) <= max_bytes_passed_to_device; })
+    return LoadedOnceCapture<Object>{detail::in_memory(name, object, uses)};
   else
     return detail::in_memory(name, object, uses);
 }
