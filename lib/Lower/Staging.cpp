@@ -168,7 +168,17 @@ static std::set<Span> copiedMentionsOf(const Capture &C) {
   return Mentions;
 }
 
+static bool mayBeReplaced(const Binding &Bound) {
+  return llvm::any_of(
+      llvm::concat<const Access *const>(Bound.ToObject, Bound.ToElements),
+      [](const Access *A) { return A->Path->IsOverwrittenByAlias; });
+}
+
 static void chooseProxy(const Target &For, const Kernel &K, Capture &C) {
+  if (llvm::any_of(C.Bindings, mayBeReplaced)) {
+    C.NotStagedBecause = "the kernel may replace it under another name";
+    return;
+  }
   const std::int64_t Shift = allowedShift(K, C);
   C.NotStagedBecause = For.Optimizes ? kernelObstacle(K) : "of -O0";
   if (C.NotStagedBecause.empty())

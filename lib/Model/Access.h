@@ -83,6 +83,8 @@ struct AccessPath {
   std::uint64_t Bytes = 0;
   bool IsScalar = false;
   Aliasing Aliases = Aliasing::Any;
+  /// The kernel may change a handle or pointer on it under another name.
+  bool IsOverwrittenByAlias = false;
   /// Numbers for its type, and then for the types of all its subobjects. None
   /// if it may overlap an object of any type.
   std::vector<unsigned> Types;

@@ -30,6 +30,17 @@ void first_of_unknown_bound(double *y, const int (&a)[]) {
 void first_of_flexible(double *y, const Flexible &a) {
   [[weft::parallel]] for (int i = 0; i < 4; ++i) y[i] += *a.cells; // expected-error {{a GPU gets only 'a' itself}}
 }
+struct Empty { int count; int cells[0]; };
+void first_of_empty(double *y, const Empty &a) {
+  [[weft::parallel]] for (int i = 0; i < 4; ++i) y[i] += a.cells[0]; // expected-error {{a GPU gets only 'a' itself}}
+}
+void through_cast(double *y, Flexible &a) {
+  [[weft::parallel]] for (int i = 0; i < 4; ++i) y[i] += *reinterpret_cast<int *>(&a.cells); // expected-error {{a GPU gets only 'a' itself}}
+}
+Flexible initialised = {2, {70, 80}};
+void of_global(double *y) {
+  [[weft::parallel]] for (int i = 0; i < 4; ++i) y[i] += initialised.cells[0]; // expected-error {{a GPU gets only 'initialised' itself}}
+}
 
 int main() {
   std::vector<int> a(8001, 1), y(40);
@@ -41,6 +52,9 @@ int main() {
   double firsts[4];
   first_of_unknown_bound(firsts, *reinterpret_cast<int (*)[]>(y.data()));
   first_of_flexible(firsts, *reinterpret_cast<Flexible *>(y.data() + 7));
-  // CHECK: 5800
+  first_of_empty(firsts, *reinterpret_cast<Empty *>(y.data() + 7));
+  through_cast(firsts, *reinterpret_cast<Flexible *>(y.data() + 7));
+  of_global(firsts);
+  // CHECK: 6670
   std::printf("%g\n", firsts[3]);
 }

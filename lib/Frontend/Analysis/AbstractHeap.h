@@ -62,6 +62,8 @@ struct AbstractLocation {
   LocationSet Sources;
   /// It may hold another value than the one that it starts with.
   bool IsReassigned = false;
+  /// A store under another name may be the cause of that.
+  bool HasAliasedStore = false;
   /// It also stands for all locations beneath it in a recursive type.
   bool IsSummary = false;
   /// It stands for all that can be reached from its parent, whose type does not
@@ -78,6 +80,10 @@ struct AbstractLocation {
 
   bool isOutside() const { return Owner->What == ObjectKind::Outside; }
   bool isWithin(const AbstractLocation *Other) const;
+  /// True if it, or anything on its path, has such a store.
+  bool isOverwrittenByAlias() const {
+    return HasAliasedStore || (Parent && Parent->isOverwrittenByAlias());
+  }
   bool isConstant() const { return Owner->What == ObjectKind::Constant; }
   /// True if its last step is one that its parent's type does not have.
   bool isMisfit() const;

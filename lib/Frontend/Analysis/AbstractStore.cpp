@@ -79,19 +79,6 @@ AbstractValue AbstractStore::firstElement(AbstractValue Arrays) {
   return Arrays;
 }
 
-AbstractValue AbstractStore::decay(const AbstractValue &Arrays,
-                                   SourceLocation Loc) {
-  // Even the first element of such an array lies beyond its type.
-  for (const Address &Each : Arrays.Addresses)
-    if (Each.Where->Type->isIncompleteArrayType()) {
-      exceed(Each);
-      Event &Leaves = Log.note(Event::Kind::LeavesObject, Loc);
-      Leaves.Subject = Each.Where->block();
-      Leaves.Type = Leaves.Subject->Type;
-    }
-  return firstElement(Arrays);
-}
-
 /// True if pointer arithmetic from \p Where stays in an array that is a member.
 static bool isInMemberArray(const AbstractLocation *Where, bool StaysInRow) {
   if (Where->How != Step::Element)
@@ -428,6 +415,16 @@ void AbstractStore::assign(const AbstractValue &Into, QualType Type,
   }
 }
 
+/// True in an array of which even the first element lies beyond its type.
+static bool isInOpenArray(const AbstractLocation *Where) {
+  const auto *Sized =
+      dyn_cast_or_null<ConstantArrayType>(Where->Type->getAsArrayTypeUnsafe());
+  return Where->Type->isIncompleteArrayType() ||
+         (Sized && Sized->isZeroSize() &&
+          !(Where->Field && isLibrary(Where->Field))) ||
+         (Where != Where->block() && isInOpenArray(Where->Parent));
+}
+
 AccessRecord *AbstractStore::access(Access::Kind Mode, Address To,
                                     QualType Type, SourceLocation Loc) {
   AbstractLocation *Where = To.Where;
@@ -436,6 +433,12 @@ AccessRecord *AbstractStore::access(Access::Kind Mode, Address To,
   if (!Where->isOutside() && Where->Owner->LoopDepth == Log.depth() &&
       Where->enteredBy({Step::Element}))
     Log.note(Event::Kind::LocalArray, Loc);
+  if (isInOpenArray(Where)) {
+    exceed(To);
+    Event &Leaves = Log.note(Event::Kind::LeavesObject, Loc);
+    Leaves.Subject = Where->block();
+    Leaves.Type = Leaves.Subject->Type;
+  }
   const bool IsWhole = !Type.isNull() && AST.hasSameUnqualifiedType(
                                              Type.getNonReferenceType(),
                                              Where->Type.getNonReferenceType());

@@ -35,8 +35,6 @@ public:
   // Address arithmetic.
   AbstractValue member(AbstractValue Wholes, const clang::FieldDecl *Field);
   AbstractValue firstElement(AbstractValue Arrays);
-  /// The same where the program converts the array to a pointer.
-  AbstractValue decay(const AbstractValue &Arrays, clang::SourceLocation Loc);
   /// \p StaysInRow: the operand is an array, not a pointer into one.
   AbstractValue offset(AbstractValue Pointers, const Affine &By,
                        clang::QualType Pointee, clang::SourceLocation Loc,

@@ -24,7 +24,10 @@ bool leavesReferent(const Event &Each) {
     return false;
 
   // As another type, it only looks at the object's own bytes or members.
-  return Left.isOutside() && IsReferent &&
+  const RecordDecl *Class = Left.Type->getAsRecordDecl();
+  const bool IsOpenVariable =
+      !Left.Parent && Class && Class->hasFlexibleArrayMember();
+  return Left.isOutside() && (IsReferent || IsOpenVariable) &&
          ASTContext::hasSameUnqualifiedType(Each.Type, Left.Type);
 }
 
@@ -44,7 +47,6 @@ CaptureUses::CaptureUses(const KernelFacts &Facts) {
     addComparison(Each.Left, Each.Right);
     addComparison(Each.Right, Each.Left);
   }
-  LocationSet Stored;
   for (const Event &Each : Facts.Events)
     if (Each.What == Event::Kind::Downcast &&
         Each.Subject->block()->How != Step::Pointer)
@@ -53,10 +55,7 @@ CaptureUses::CaptureUses(const KernelFacts &Facts) {
       addIdentity(Each.Subject);
     else if (Each.What == Event::Kind::AddressStored &&
              Each.Subject->isOutside())
-      Stored.insert(Each.Subject);
-  for (const AbstractLocation *Each : Stored)
-    addIdentity(Each);
-  addAliasedLoads(Facts, Stored);
+      addIdentity(Each.Subject);
   for (const AbstractLocation &Each : Facts.Heap.Locations) {
     if (Each.DeclaredBase)
       useOf(&Each).IsDowncast = true;
@@ -112,42 +111,6 @@ void CaptureUses::addComparison(const LocationSet &Side,
           return Other->isOutside() && Other->block() != Own->block();
         }))
       addIdentity(Own);
-  }
-}
-
-bool CaptureUses::isWrittenWithin(const AbstractLocation &Where) const {
-  return (of(Where) && of(Where)->Writes) || Where.FoldsInto ||
-         llvm::any_of(Where.Children, [&](const AbstractLocation *Part) {
-           return isWrittenWithin(*Part);
-         });
-}
-
-/// The kernel may load an address that it stored through another name for the
-/// same slot, and use it as it uses what that slot points to.
-void CaptureUses::addAliasedLoads(const KernelFacts &Facts,
-                                  const LocationSet &Stored) {
-  std::vector<std::pair<const AbstractLocation *, bool>> Loaded;
-  for (const AbstractLocation *Each : Stored)
-    for (const AccessRecord &Load : Facts.Accesses) {
-      const AbstractLocation &Slot = *Load.To.Where;
-      if (!Load.At.Loop || !Load.reads() || !Slot.isOutside() || !Slot.Parent ||
-          !Slot.Type->isPointerType() || Each->block()->Parent == &Slot ||
-          llvm::is_contained(Slot.Targets, Each) ||
-          !ASTContext::hasSameUnqualifiedType(Slot.Type->getPointeeType(),
-                                              Each->Type))
-        continue;
-      if (Slot.FoldsInto)
-        Loaded.emplace_back(Each, true);
-      for (const AbstractLocation *Target : Slot.Children)
-        if (hasUsesWithin(*Target))
-          Loaded.emplace_back(Each, isWrittenWithin(*Target));
-    }
-  for (auto [Each, Writes] : Loaded) {
-    Use &Own = useOf(Each);
-    Own.Reads = true;
-    Own.Writes |= Writes && !Each->Type.isConstQualified();
-    Own.IsDeep |= holdsAddress(Each->Type);
-    useOf(Each->block()).IsMany = true;
   }
 }
 

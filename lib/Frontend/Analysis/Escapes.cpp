@@ -29,6 +29,8 @@ void AbstractStore::publishHeld(AbstractLocation *Slot, QualType Type,
   publish(AbstractValue::within(Pointees), Loc);
   if (!Slot->isOutside())
     return;
+  if (Log.Loop)
+    Facts.AddressStores.push_back({Slot, Type, Value.locations()});
   if (Type->isPointerOrReferenceType())
     escape(Value, Loc);
   else

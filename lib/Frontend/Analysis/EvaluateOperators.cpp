@@ -81,7 +81,7 @@ AbstractValue Evaluator::evaluateCast(const CastExpr *E) {
         Operand.Number = Fixed;
     return Operand;
   case CK_ArrayToPointerDecay:
-    return Store.decay(Operand, E->getExprLoc());
+    return Store.firstElement(Operand);
   case CK_IntegralCast:
     return Numbers.convert(Operand.Number, From, E->getType());
   case CK_IntegralToBoolean:

@@ -1,6 +1,7 @@
 //===- EvaluateStatements.cpp - Statements and declarations ---------------===//
 
 #include "Frontend/AST/Queries.h"
+#include "Frontend/Analysis/Aliases.h"
 #include "Frontend/Analysis/AtomicForms.h"
 #include "Frontend/Analysis/Evaluator.h"
 
@@ -23,6 +24,7 @@ void Evaluator::run(const Stmt *Code) {
     Facts.Accesses.clear();
     Facts.Events.clear();
     Facts.Comparisons.clear();
+    Facts.AddressStores.clear();
     Facts.SerialLoops.clear();
     Facts.Spellings.clear();
     Facts.Loads.clear();
@@ -36,6 +38,7 @@ void Evaluator::run(const Stmt *Code) {
     Log.LastWrite = 0;
     Log.Calls = 0;
     execute(Code);
+    applyAliasedStores(U, Facts);
   } while (Heap.takeChanged());
   Facts.Calls = Log.Calls;
 }

@@ -206,6 +206,14 @@ struct SerialLoop {
   double Cost = 0;
 };
 
+/// A store of a value that holds addresses, into memory from outside.
+struct AddressStore {
+  AbstractLocation *Slot;
+  clang::QualType Type;
+  /// What a pointer points to, or the objects that any other value copies.
+  LocationSet Values;
+};
+
 /// Two addresses that are compared or subtracted. Right is empty for a
 /// conversion to an integer, and for an address in a constant.
 struct AddressComparison {
@@ -245,6 +253,7 @@ struct KernelFacts {
   std::vector<AccessRecord> Accesses;
   std::vector<Event> Events;
   std::vector<AddressComparison> Comparisons;
+  std::vector<AddressStore> AddressStores;
   llvm::DenseMap<std::pair<const Frame *, const clang::Stmt *>, SerialLoop>
       SerialLoops;
   /// The expressions in the kernel's own text that yield each parameter.

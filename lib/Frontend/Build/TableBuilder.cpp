@@ -1,6 +1,7 @@
 //===- TableBuilder.cpp - From the analysis to the table of accesses ------===//
 
 #include "Frontend/Build/TableBuilder.h"
+#include "Frontend/Analysis/Aliases.h"
 
 using namespace clang;
 
@@ -11,6 +12,7 @@ namespace weft {
 static bool readsHandle(const AccessRecord &Made) {
   AbstractLocation *Where = Made.To.Where;
   return Made.reads() && !Where->isInArray() &&
+         !Where->isOverwrittenByAlias() &&
          (Where->Type->isReferenceType() || containerAround(Where) ||
           isArrayHandle(Where->Type) || isSequenceHandle(Where->Type) ||
           isRuntimeClass(Where->Type, "Scratch"));
@@ -109,33 +111,6 @@ bool TableBuilder::addTypes(QualType Type, std::vector<unsigned> &Numbers) {
                     }));
 }
 
-Aliasing TableBuilder::aliasingOf(const AbstractLocation &Where) {
-  if (Where.IsSummary)
-    return Aliasing::Any;
-  if (Where.How == Step::Container && isStdClass(Where.Parent->Type, "vector"))
-    return Aliasing::Vector;
-  if (Where.How == Step::Pointer && Where.Parent->Type.isRestrictQualified() &&
-      !Where.Parent->Parent)
-    return Aliasing::None;
-  if (Where.Parent)
-    return Aliasing::Any;
-  // No pointer can be had to what a closure holds.
-  const CXXRecordDecl *Class = Where.Type->getAsCXXRecordDecl();
-  if (Class && Class->isLambda())
-    return Aliasing::None;
-  const auto *Variable = dyn_cast_or_null<VarDecl>(Where.Owner->Decl);
-  if (!Variable || Variable->getType()->isReferenceType())
-    return Aliasing::Any;
-  if (!Where.isOutside() ||
-      Variable->getType().isConstantStorage(U.AST, /*ExcludeCtor=*/true,
-                                            /*ExcludeDtor=*/true))
-    return Aliasing::None;
-  return U.Variables.hasSecondName(Variable,
-                                   Facts.Loops.front().Instance->Syntax.Body)
-             ? Aliasing::Variable
-             : Aliasing::None;
-}
-
 AccessPath &TableBuilder::pathOf(const AbstractLocation *Where) {
   if (AccessPath *Known = Paths.lookup(Where))
     return *Known;
@@ -145,6 +120,7 @@ AccessPath &TableBuilder::pathOf(const AbstractLocation *Where) {
   const QualType Type = Where->Type;
   Path.Parent = Parent;
   Path.How = Where->How;
+  Path.IsOverwrittenByAlias = Where->isOverwrittenByAlias();
   Path.Kind = Where->Owner->What;
   Path.Name = Where->describe();
   Path.LoopDepth = Where->Owner->LoopDepth;
@@ -156,7 +132,7 @@ AccessPath &TableBuilder::pathOf(const AbstractLocation *Where) {
       Type->isConstantSizeType())
     Path.Bytes = U.AST.getTypeSizeInChars(Type).getQuantity();
   Path.IsScalar = Type->isScalarType();
-  Path.Aliases = aliasingOf(*Where);
+  Path.Aliases = aliasingOf(U, Facts, *Where);
   if (!addTypes(Type, Path.Types))
     Path.Types.clear();
   return Path;

@@ -24,7 +24,6 @@ public:
 
 private:
   void add(const AccessRecord &Made);
-  Aliasing aliasingOf(const AbstractLocation &Where);
   bool addTypes(clang::QualType Type, std::vector<unsigned> &Numbers);
 
   Unit &U;

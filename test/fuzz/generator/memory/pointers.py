@@ -62,6 +62,34 @@ def link_after_device_pointer(world: World) -> Lines:
     return braced("", lines)
 
 
+def replace_holder(world: World) -> Lines:
+    """A kernel replaces what holds an address, and follows it under a second name."""
+    holder, value, read = world.choice(
+        (
+            ("std::span<u32>", "cells", "seen[k][1] + u32(seen[k].size())"),
+            ("u32 *", "cells.data()", "seen[k][1]"),
+            ("std::pair<int, u32 *>", "{2, cells.data()}", "seen[k].second[seen[k].first]"),
+        )
+    )
+    world.note("replaced-holder")
+    lines = [
+        f"using Holder = {holder};",
+        f"std::vector<u32> earlier(3, 1), cells({world.choice((3, 3, 50, 9000))}, 7);",
+        f"const Holder start = {value.replace('cells', 'earlier')};",
+        f"std::vector<Holder> table({world.choice((1, 40, 5000))}, start);",
+        f"const Holder other = {value};",
+        "const Holder *const seen = table.data();",
+        "u32 total = 0;",
+        "[[weft::parallel, weft::sum(total)]]",
+        *braced(
+            "for (std::size_t k = 0; k < table.size(); ++k)",
+            ["table[k] = other;", f"total += {read};"],
+        ),
+        world.report("total"),
+    ]
+    return braced("", lines)
+
+
 def valid_table(world: World) -> Table | None:
     tables = [table for table in world.tables if table.is_valid]
     return world.choice(tables) if tables else None

@@ -33,6 +33,7 @@ ALLOCATING: Steps = (
     (0.5, storage.duplicate),
     (0.3, kernels.time_steps),
     (0.3, pointers.link_after_device_pointer),
+    (0.3, pointers.replace_holder),
 )
 
 
