@@ -97,15 +97,16 @@ public:
         a = Complex(a.im_, -a.re_);
         b = Complex(b.im_, -b.re_);
       }
+      // Each sum below is at most twice its largest term.
+      if constexpr (std::is_floating_point_v<T>) {
+        constexpr T large = std::numeric_limits<T>::max() / 2;
+        if (magnitude(b.re_) > large || magnitude(a.re_) > large || magnitude(a.im_) > large) {
+          a = a * T(0.5);
+          b = b * T(0.5);
+        }
+      }
       if (b.re_ == 0)
         return a / (b.re_ + b.im_);
-      // Each sum below is at most twice its largest term.
-      constexpr T large = std::numeric_limits<T>::max() / 2;
-      if (magnitude(b.re_) > large ||
-          (magnitude(b.re_) > 1 && (magnitude(a.re_) > large || magnitude(a.im_) > large))) {
-        a = a * T(0.5);
-        b = b * T(0.5);
-      }
       const T ratio = b.im_ / b.re_;
       return Complex(a.re_ + a.im_ * ratio, a.im_ - a.re_ * ratio) / (b.re_ + b.im_ * ratio);
     }
