@@ -119,8 +119,10 @@ WEFT_HOST_DEVICE WEFT_INLINE const auto &steps_of(const Tuple<Parts...> &parts) 
   return part<sizeof...(Parts) - 1>(parts);
 }
 
+/// Clang takes `std::declval` for a host function.
 template <class Parts>
-using StepIn = typename std::remove_cvref_t<decltype(steps_of(std::declval<Parts>()))>::Step;
+using StepIn =
+    typename std::remove_cvref_t<decltype(steps_of(*static_cast<Parts *>(nullptr)))>::Step;
 
 /// A variant for one call of the body.
 template <class Variant, class Step> struct Stepping : Variant {
