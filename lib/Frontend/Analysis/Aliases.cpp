@@ -37,37 +37,58 @@ Aliasing aliasingOf(Unit &U, const KernelFacts &Facts,
 
 namespace {
 
+using PartOf = llvm::function_ref<AbstractLocation *(AbstractLocation *)>;
+
+/// Visits the bases, members or elements of \p Type that hold addresses.
+void forEachHolderIn(AbstractHeap &Heap, QualType Type,
+                     llvm::function_ref<void(QualType, PartOf)> Visit) {
+  if (const ArrayType *Array = Type->getAsArrayTypeUnsafe())
+    return Visit(Array->getElementType(),
+                 [&](AbstractLocation *Whole) { return Heap.element(Whole); });
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition() || Class->isUnion() ||
+      isHandleClass(Type) || isSequenceHandle(Type))
+    return;
+  for (const CXXBaseSpecifier &Base : Class->bases())
+    if (holdsAddress(Base.getType()))
+      Visit(Base.getType(), std::identity());
+  for (const FieldDecl *Field : Class->fields())
+    if (holdsAddress(Field->getType()))
+      Visit(Field->getType(),
+            [&](AbstractLocation *Whole) { return Heap.field(Whole, Field); });
+}
+
 /// Applies one store to one slot that is read.
 class WeakUpdate {
 public:
   WeakUpdate(Unit &U, KernelFacts &Facts, const AddressStore &Made,
              AbstractLocation &Read)
-      : U(U), Heap(Facts.Heap), Made(Made), Read(Read),
+      : AST(U.AST), Facts(Facts), Made(Made), Read(Read),
         ReadAliases(aliasingOf(U, Facts, *Read.block())),
         StoredAliases(aliasingOf(U, Facts, *Made.Slot->block())) {}
 
   void run() {
-    if (Read.block() == Made.Slot->block() || ReadAliases == Aliasing::None ||
-        StoredAliases == Aliasing::None ||
-        (ReadAliases != Aliasing::Any && StoredAliases != Aliasing::Any &&
-         (ReadAliases != Aliasing::Vector ||
-          StoredAliases != Aliasing::Vector)))
+    if (!mayShareBlock())
       return;
-    if (!U.AST.hasSimilarType(Read.Type, Made.Type)) {
-      if (const CXXRecordDecl *Base = Made.Type->getAsCXXRecordDecl();
-          Base && mayBeMember(*Made.Slot, StoredAliases) &&
-          holdsClass(Read.Type, Base))
-        update(Made.Values, /*AreTargets=*/false);
-      if (mayBeMember(Read, ReadAliases))
-        updateFromParts(Made.Type, Made.Values);
-    } else if (Read.Field == Made.Slot->Field ||
-               mayBeMember(Read, ReadAliases) ||
-               mayBeMember(*Made.Slot, StoredAliases)) {
+    const CXXRecordDecl *Class = Made.Type->getAsCXXRecordDecl();
+    if ((AST.hasSimilarType(Read.Type, Made.Type) ||
+         (Class && holdsClass(Read.Type, Class))) &&
+        (Read.Field == Made.Slot->Field || mayBeMember(Read, ReadAliases) ||
+         mayBeMember(*Made.Slot, StoredAliases)))
       update(Made.Values, Made.Type->isPointerOrReferenceType());
-    }
+    else if (mayBeMember(Read, ReadAliases))
+      updateFromParts(Made.Type, Made.Values);
   }
 
 private:
+  bool mayShareBlock() const {
+    if (Read.block() == Made.Slot->block() || ReadAliases == Aliasing::None ||
+        StoredAliases == Aliasing::None)
+      return false;
+    return ReadAliases == Aliasing::Any || StoredAliases == Aliasing::Any ||
+           (ReadAliases == Aliasing::Vector && StoredAliases == ReadAliases);
+  }
+
   static bool mayBeMember(const AbstractLocation &Slot, Aliasing Aliases) {
     return Slot.block() == &Slot && Aliases == Aliasing::Any;
   }
@@ -75,46 +96,43 @@ private:
   void update(const LocationSet &Values, bool AreTargets) {
     if (!AreTargets && Values.size() == 1 && Values[0] == &Read)
       return;
-    Heap.markReassigned(&Read);
+    Facts.Heap.markReassigned(&Read);
     Read.HasAliasedStore = true;
     for (AbstractLocation *Each : Values)
-      AreTargets ? Heap.addTarget(&Read, Each) : Heap.addSource(&Read, Each);
+      if (!AreTargets)
+        Facts.Heap.addSource(&Read, Each);
+      else if (Each->isOutside() && !Each->isInArray())
+        Facts.PossibleTargets.insert({&Read, Each});
+      else
+        Facts.Heap.addTarget(&Read, Each);
   }
 
-  /// The slot may lie within the stored object, of which \p Wholes are copied.
+  /// The slot may lie within the stored object, a copy of one of \p Wholes.
   void updateFromParts(QualType Type, const LocationSet &Wholes) {
-    auto Visit = [&](QualType Part, auto Step) {
-      if (!holdsAddress(Part))
-        return;
-      LocationSet Parts;
-      for (AbstractLocation *Each : Wholes)
-        Parts.insert(Step(Each));
-      if (U.AST.hasSimilarType(Read.Type, Part))
+    forEachHolderIn(Facts.Heap, Type, [&](QualType Part, PartOf Step) {
+      const LocationSet Parts(llvm::from_range, llvm::map_range(Wholes, Step));
+      if (AST.hasSimilarType(Read.Type, Part))
         update(Parts, /*AreTargets=*/false);
       else
         updateFromParts(Part, Parts);
-    };
-    if (const ArrayType *Array = U.AST.getAsArrayType(Type))
-      return Visit(Array->getElementType(),
-                   [&](AbstractLocation *Each) { return Heap.element(Each); });
-    const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
-    if (!Class || !Class->hasDefinition() || isHandleClass(Type) ||
-        isSequenceHandle(Type) || Type->isReferenceType())
-      return;
-    for (const CXXBaseSpecifier &Base : Class->bases())
-      Visit(Base.getType(), std::identity());
-    for (const FieldDecl *Field : Class->fields())
-      Visit(Field->getType(),
-            [&](AbstractLocation *Each) { return Heap.field(Each, Field); });
+    });
   }
 
-  Unit &U;
-  AbstractHeap &Heap;
+  ASTContext &AST;
+  KernelFacts &Facts;
   const AddressStore &Made;
   AbstractLocation &Read;
   const Aliasing ReadAliases;
   const Aliasing StoredAliases;
 };
+
+void addHoldersIn(AbstractHeap &Heap, AbstractLocation *Whole, QualType Type,
+                  LocationSet &Found) {
+  forEachHolderIn(Heap, Type, [&](QualType Part, PartOf Step) {
+    Found.insert(Step(Whole));
+    addHoldersIn(Heap, Step(Whole), Part, Found);
+  });
+}
 
 } // namespace
 
@@ -122,15 +140,21 @@ void applyAliasedStores(Unit &U, KernelFacts &Facts) {
   if (Facts.AddressStores.empty())
     return;
   LocationSet Read;
-  for (const AccessRecord &Each : Facts.Accesses)
-    if (Each.At.Loop && Each.reads() && Each.To.Where->isOutside())
-      for (AbstractLocation *Whole = Each.To.Where;
-           Whole != Each.To.Where->block()->Parent; Whole = Whole->Parent)
-        if (holdsAddress(Whole->Type) && !Whole->Type->isReferenceType())
-          Read.insert(Whole);
+  for (const AccessRecord &Each : Facts.Accesses) {
+    AbstractLocation *Where = Each.To.Where;
+    if (!Each.At.Loop || !Each.reads() || !Where->isOutside())
+      continue;
+    if (holdsAddress(Where->Type))
+      addHoldersIn(Facts.Heap, Where, Where->Type, Read);
+    for (AbstractLocation *Whole = Where; Whole != Where->block()->Parent;
+         Whole = Whole->Parent)
+      if (holdsAddress(Whole->Type))
+        Read.insert(Whole);
+  }
   for (const AddressStore &Made : Facts.AddressStores)
     for (AbstractLocation *Slot : Read)
-      WeakUpdate(U, Facts, Made, *Slot).run();
+      if (!Slot->Type->isReferenceType())
+        WeakUpdate(U, Facts, Made, *Slot).run();
 }
 
 } // namespace weft

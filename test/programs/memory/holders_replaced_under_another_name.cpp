@@ -65,13 +65,40 @@ int base_of(Row *out, Row other, const TaggedRow &seen) {
   return total;
 }
 
+struct Tagged {
+  TaggedRow row;
+};
+
+int member_then_whole(Tagged *out, const Tagged *in, int *cells, Row other) {
+  int total = 0;
+  [[weft::parallel, weft::sum(total)]]
+  for (int i = 0; i < 2; ++i) {
+    if (i == 0)
+      out[i].row.cells = cells;
+    else
+      static_cast<Row &>(out[i].row) = other;
+    const Tagged copy = in[i];
+    total += copy.row.cells[4000];
+  }
+  return total;
+}
+
+/// The two tables may be one, which does not make the store a race.
+void through_a_variable(int **owners, int *const *cells, int &variable) {
+  [[weft::parallel]]
+  for (int i = 0; i < 1; ++i) {
+    owners[i] = &variable;
+    *cells[i] += 5;
+  }
+}
+
 } // namespace
 
 int main() {
   std::vector<int> before(1, 1);
   // Each case gets cells that the device has never seen.
   std::vector<std::vector<int>> after;
-  after.reserve(6);
+  after.reserve(8);
   const auto fresh = [&]() -> std::vector<int> & {
     return after.emplace_back(5000, 100 * int(after.size() + 1));
   };
@@ -97,6 +124,15 @@ int main() {
 
   TaggedRow tagged{{1, before.data()}, 11};
   std::printf("base %d\n", base_of(&tagged, Row{5, fresh().data()}, tagged));
+
+  std::vector<Tagged> pair(2, Tagged{{{1, before.data()}, 0}});
+  int *const first = fresh().data();
+  std::printf("member, then whole %d\n",
+              member_then_whole(pair.data(), pair.data(), first, Row{5, fresh().data()}));
+
+  int variable = 30;
+  through_a_variable(pointers.data(), pointers.data(), variable);
+  std::printf("variable %d\n", variable);
 
   weft::Array<int> array(2);
   const weft::Array<int> other(9);
