@@ -35,6 +35,10 @@ function(weft_add_runtime backend)
   set(either weft-${backend}-either)
   # Changes no value, and is Clang's default. Without it GCC vectorises no conditional arithmetic.
   list(APPEND arg_CXX_FLAGS -fno-trapping-math)
+  # A short loop that happens to cross a cache line can take a sixth longer.
+  if(NOT arg_GPU_COMPILER)
+    list(APPEND arg_CXX_FLAGS -falign-loops=32)
+  endif()
   list(TRANSFORM arg_WRAP PREPEND --wrap=)
   string(JOIN , wraps ${arg_WRAP})
 

@@ -9,7 +9,8 @@ from ..toolchain import CXX, Toolchain
 from . import BENCH
 
 # Peers get every flag that Weft does.
-CPU_FLAGS = ["-fno-trapping-math", *["-march=x86-64-v3"] * (platform.machine() == "x86_64")]
+CPU_FLAGS = ["-fno-trapping-math", "-falign-loops=32"]
+CPU_FLAGS += ["-march=x86-64-v3"] * (platform.machine() == "x86_64")
 
 
 class Benchmark:
