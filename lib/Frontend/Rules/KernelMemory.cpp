@@ -55,6 +55,7 @@ static bool canLeaveStack(const Event &Declared) {
 
 void checkReachability(KernelReporter &Out, const KernelFacts &Facts,
                        const CaptureUses &Uses) {
+  llvm::SmallSetVector<const AbstractLocation *, 2> Exceeded;
   for (const Event &Each : Facts.Events) {
     const AbstractLocation *Subject = Each.Subject;
     if (!Each.At.Loop)
@@ -66,7 +67,7 @@ void checkReachability(KernelReporter &Out, const KernelFacts &Facts,
           Diag::GpuConstruct, Each.At,
           {"a variable of over 256 KiB here; declare an array in the body of a "
            "'weft::parallel', 'teams' or 'threads' loop"});
-    else if (leavesReferent(Each))
+    else if (leavesReferent(Each) && Exceeded.insert(Subject))
       Out.report(Diag::ReachesPastObject, Each.At, {Subject->describe()});
     else if (Each.What == Event::Kind::Downcast &&
              !addsNoData(

@@ -114,11 +114,12 @@ private:
     run_cells<Shape>(worker, Phase::finish, corner, axis.first, values);
   }
 
+  static constexpr int batch = 4;
+
   /// Away from the edges the cells' counters differ by constants, and so do their addresses.
   template <class Shape>
   WEFT_GPU_INLINE void step_in_registers(Worker<Job> &worker, const Point<rank> &corner,
                                          Cells<Shape> &values) const {
-    constexpr int batch = 4;
     const auto &axis = detail::steps_of(job_.arguments).axis;
     const Point<rank> extents = job_.space.extents();
     const Index last_column =
