@@ -52,6 +52,8 @@ static void addRewrite(Context &C, const Rewrite &R) {
   case RewriteKind::Adapt:
     return Out.wrap(R.Where, Layer::Closure,
                     "weft_rt::device_std::" + R.Text + "(", ")");
+  case RewriteKind::HostAssembly:
+    return Wrap("WEFT_HOST_ASSEMBLY(", ")");
   case RewriteKind::Supply:
     return Wrap("", R.Text);
   case RewriteKind::BeginErrorPath:

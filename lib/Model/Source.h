@@ -66,6 +66,8 @@ enum class RewriteKind {
   Adapt,
   /// Put Text after a token, as the argument of a constructor that has none.
   Supply,
+  /// Keep an `asm` statement from the device's compiler.
+  HostAssembly,
   /// Call the runtime's function Text at the start of an error path.
   BeginErrorPath,
   /// `throw E` becomes `(void)Throw<E>`.

@@ -6,6 +6,7 @@
 #include "Frontend/Defer/Deferral.h"
 #include "Frontend/Device/ConstantContexts.h"
 #include "Frontend/Device/GlobalOverloads.h"
+#include "Frontend/Device/HostAssembly.h"
 #include "Frontend/Device/HostErrno.h"
 #include "Frontend/Device/NameClashes.h"
 #include "Frontend/Device/SharedDefinitions.h"
@@ -213,6 +214,7 @@ void buildModel(Unit &U, const AttributeWatcher &Attributes,
     Device.settleSharedOutput();
     Device.markSharedTemplates(Found.Functions);
     avoidGlobalOverloads(U);
+    hideHostAssembly(U);
   }
   const FileGraph Graph(Found);
   checkHandlers(U, Graph, Device.throwingKernels());

@@ -63,6 +63,13 @@
 #define WEFT_ALSO_HOST_ONLY
 #endif
 
+/// An `asm` statement that only the host runs, in code that nvcc also reads for the device.
+#if defined(__NVCC__) && defined(__CUDA_ARCH__)
+#define WEFT_HOST_ASSEMBLY(...) asm("trap;")
+#else
+#define WEFT_HOST_ASSEMBLY(...) __VA_ARGS__
+#endif
+
 /// Marks a device variable that the whole program shares. That takes relocatable device code, which
 /// Weft's flags turn on; without it each file has its own.
 #if defined(__CUDACC_RDC__) || defined(__CLANG_RDC__)
