@@ -9,7 +9,8 @@
 #pragma nv_diag_suppress 2648
 #endif
 
-#if defined(__CUDA_ARCH__) || defined(__AMDGCN__)
+// Clang defines the GPU's macros for the host too.
+#if defined(__CUDA_ARCH__) || (defined(__AMDGCN__) && defined(__HIP_DEVICE_COMPILE__))
 #define WEFT_EXPORT_SYMBOL(renamed, original)
 #define WEFT_IMPORT_SYMBOL(renamed, original)
 #else
