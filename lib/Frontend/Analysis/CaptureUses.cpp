@@ -51,10 +51,9 @@ CaptureUses::CaptureUses(const KernelFacts &Facts) {
     if (Each.What == Event::Kind::Downcast &&
         Each.Subject->block()->How != Step::Pointer)
       useOf(Each.Subject).IsDowncast = true;
-    else if (leavesReferent(Each) || mayLeaveReferent(Each))
-      addIdentity(Each.Subject);
-    else if (Each.What == Event::Kind::AddressStored &&
-             Each.Subject->isOutside())
+    else if (leavesReferent(Each) || mayLeaveReferent(Each) ||
+             (Each.What == Event::Kind::AddressStored &&
+              Each.Subject->isOutside()))
       addIdentity(Each.Subject);
   for (const auto &[Slot, Target] : Facts.PossibleTargets)
     addPossibleTarget(*Slot, Target);
