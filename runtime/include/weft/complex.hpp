@@ -1,4 +1,5 @@
-// weft::Complex and the functions of <complex>, which argument-dependent lookup finds.
+// weft::Complex and the functions of <complex>, which argument-dependent lookup finds. Infinities
+// and NaNs give what Annex G of the C standard lists.
 #ifndef WEFT_COMPLEX_HPP
 #define WEFT_COMPLEX_HPP
 
@@ -20,6 +21,33 @@ template <class T> WEFT_HOST_DEVICE constexpr Complex<T> over_i(Complex<T> z) {
 
 template <class T> WEFT_HOST_DEVICE bool is_infinite(T x) {
   return real_math::fabs(x) > std::numeric_limits<T>::max();
+}
+
+template <class T> WEFT_HOST_DEVICE bool is_finite(T x) {
+  return real_math::fabs(x) <= std::numeric_limits<T>::max();
+}
+
+template <class T> WEFT_HOST_DEVICE constexpr bool is_nan(T x) { return x != x; }
+
+/// Whether 1 is lost beside `z`, so that an inverse function is its asymptote.
+template <class T> WEFT_HOST_DEVICE bool is_huge(Complex<T> z) {
+  const T limit = 1 / std::numeric_limits<T>::epsilon();
+  return real_math::fabs(z.real()) > limit || real_math::fabs(z.imag()) > limit;
+}
+
+/// `factor * exp(x) * scale`, which may be in range although `exp(x)` is not.
+template <class T> WEFT_HOST_DEVICE T times_exp(T factor, T x, T scale = 1) {
+  const T root = real_math::exp(x / 4);
+  return factor * root * scale * root * root * root;
+}
+
+/// `factor * hyperbolic`, for the sinh or cosh of `x`. A zero wins over an infinity or a NaN.
+template <class T> WEFT_HOST_DEVICE T times_hyperbolic(T factor, T hyperbolic, T x) {
+  const T sign = real_math::copysign(T(1), hyperbolic);
+  if (factor == 0 || hyperbolic == 0)
+    return real_math::copysign(T(0), factor) * sign;
+  return is_infinite(hyperbolic) ? times_exp(factor, real_math::fabs(x), sign / 2)
+                                 : factor * hyperbolic;
 }
 
 /// The type in which `pow` of a `Complex<T>` and a `U` works: an integer counts as `double`.
@@ -59,12 +87,23 @@ WEFT_HOST_DEVICE Complex<T> polar(T radius, std::type_identity_t<T> angle = T())
 
 template <class T> WEFT_HOST_DEVICE Complex<T> exp(const Complex<T> &z) {
   const T radius = detail::real_math::exp(z.real());
-  return z.imag() == 0 ? Complex<T>(radius, z.imag()) : weft::polar(radius, z.imag());
+  if (z.imag() == 0)
+    return {radius, z.imag()};
+  const Complex<T> unit = weft::polar(T(1), z.imag());
+  if (detail::is_infinite(z.real()) && !detail::is_finite(z.imag()))
+    return {radius, radius == 0 ? radius : unit.imag()};
+  if (detail::is_infinite(radius))
+    return {detail::times_exp(unit.real(), z.real()), detail::times_exp(unit.imag(), z.real())};
+  return unit * radius;
 }
 
 template <class T> WEFT_HOST_DEVICE Complex<T> log(const Complex<T> &z) {
   namespace math = detail::real_math;
   const T radius = abs(z);
+  if (detail::is_infinite(radius) || radius < std::numeric_limits<T>::min()) {
+    const T scale = radius > 1 ? T(0.5) : T(0x1p64);
+    return {math::log(abs(z * scale)) - math::log(scale), arg(z)};
+  }
   if (radius < T(0.5) || !(radius < 2))
     return {math::log(radius), arg(z)};
   // Near the unit circle the radius has lost the digits that its logarithm needs.
@@ -85,7 +124,7 @@ template <class T> WEFT_HOST_DEVICE Complex<T> sqrt(const Complex<T> &z) {
   if (z == Complex<T>())
     return {0, z.imag()};
   // Scaling by an even power of two keeps the sum finite and normal.
-  const T root_of_scale = math::fabs(z.real()) + math::fabs(z.imag()) > 1 ? T(0.5) : T(0x1p32);
+  const T root_of_scale = math::fabs(z.real()) + math::fabs(z.imag()) <= 1 ? T(0x1p32) : T(0.5);
   const Complex<T> scaled = z * (root_of_scale * root_of_scale);
   const T large = math::sqrt(math::fabs(scaled.real()) / 2 + abs(scaled) / 2) / root_of_scale;
   const T small = math::fabs(z.imag()) / large / 2;
@@ -98,8 +137,8 @@ template <class T, class U>
 WEFT_HOST_DEVICE Complex<detail::PowerType<T, U>> pow(const Complex<T> &base,
                                                       const Complex<U> &exponent) {
   using Result = Complex<detail::PowerType<T, U>>;
-  if (base == Complex<T>())
-    return Result(exponent == Complex<U>() ? 1 : 0);
+  if (exponent == Complex<U>())
+    return Result(1);
   return exp(Result(exponent) * log(Result(base)));
 }
 
@@ -133,23 +172,38 @@ template <class T> WEFT_HOST_DEVICE constexpr Complex<T> pow(const Complex<T> &b
 
 template <class T> WEFT_HOST_DEVICE Complex<T> sinh(const Complex<T> &z) {
   namespace math = detail::real_math;
-  return {math::sinh(z.real()) * math::cos(z.imag()),
-          z.imag() == 0 ? z.imag() : math::cosh(z.real()) * math::sin(z.imag())};
+  const T x = z.real();
+  const Complex<T> unit = weft::polar(T(1), z.imag());
+  if (detail::is_infinite(x) && !detail::is_finite(z.imag()))
+    return {math::fabs(x), unit.imag()};
+  return {detail::times_hyperbolic(unit.real(), math::sinh(x), x),
+          detail::times_hyperbolic(unit.imag(), math::cosh(x), x)};
 }
 
 template <class T> WEFT_HOST_DEVICE Complex<T> cosh(const Complex<T> &z) {
   namespace math = detail::real_math;
-  return {math::cosh(z.real()) * math::cos(z.imag()),
-          z.imag() == 0 ? z.imag() * math::copysign(T(1), z.real())
-                        : math::sinh(z.real()) * math::sin(z.imag())};
+  const T x = z.real();
+  const Complex<T> unit = weft::polar(T(1), z.imag());
+  if (detail::is_infinite(x) && !detail::is_finite(z.imag()))
+    return {math::fabs(x), unit.imag()};
+  return {detail::times_hyperbolic(unit.real(), math::cosh(x), x),
+          detail::times_hyperbolic(unit.imag(), math::sinh(x), x)};
 }
 
 template <class T> WEFT_HOST_DEVICE Complex<T> tanh(const Complex<T> &z) {
   namespace math = detail::real_math;
+  if (z.imag() == 0 && detail::is_nan(z.real()))
+    return z;
+  if (!detail::is_finite(z.imag())) {
+    const T nan = std::numeric_limits<T>::quiet_NaN();
+    if (detail::is_infinite(z.real()))
+      return {math::copysign(T(1), z.real()), math::copysign(T(0), z.imag())};
+    return {z.real() == 0 ? z.real() : nan, nan};
+  }
   // Beyond this the real part rounds to 1, and sinh squared would soon overflow.
   if (math::fabs(z.real()) > T(std::numeric_limits<T>::digits) / 2)
     return {math::copysign(T(1), z.real()),
-            2 * math::sin(2 * z.imag()) * math::exp(-2 * math::fabs(z.real()))};
+            4 * math::sin(z.imag()) * math::cos(z.imag()) * math::exp(-2 * math::fabs(z.real()))};
   const T tangent = math::tan(z.imag());
   const T secant_squared = 1 + tangent * tangent;
   const T sine = math::sinh(z.real());
@@ -158,7 +212,7 @@ template <class T> WEFT_HOST_DEVICE Complex<T> tanh(const Complex<T> &z) {
 }
 
 template <class T> WEFT_HOST_DEVICE Complex<T> sin(const Complex<T> &z) {
-  return detail::over_i(sinh(detail::times_i(z)));
+  return detail::times_i(sinh(detail::over_i(z)));
 }
 template <class T> WEFT_HOST_DEVICE Complex<T> cos(const Complex<T> &z) {
   return cosh(detail::times_i(z));
@@ -170,33 +224,50 @@ template <class T> WEFT_HOST_DEVICE Complex<T> tan(const Complex<T> &z) {
 // The inverse functions use Kahan's formulas, which keep the side of each branch cut.
 
 template <class T> WEFT_HOST_DEVICE Complex<T> asin(const Complex<T> &z) {
+  namespace math = detail::real_math;
+  if (detail::is_huge(z))
+    return {math::atan2(z.real(), math::fabs(z.imag())),
+            math::copysign(log(z).real() + math::log(T(2)), z.imag())};
+  if (z.real() == 0 && detail::is_nan(z.imag()))
+    return z;
   const Complex<T> minus = sqrt(T(1) - z);
   const Complex<T> plus = sqrt(T(1) + z);
-  return {detail::real_math::atan2(z.real(), (minus * plus).real()),
-          detail::real_math::asinh((conj(minus) * plus).imag())};
-}
-
-template <class T> WEFT_HOST_DEVICE Complex<T> acos(const Complex<T> &z) {
-  const Complex<T> minus = sqrt(T(1) - z);
-  const Complex<T> plus = sqrt(T(1) + z);
-  return {2 * detail::real_math::atan2(minus.real(), plus.real()),
-          detail::real_math::asinh((conj(plus) * minus).imag())};
+  return {math::atan2(z.real(), (minus * plus).real()), math::asinh((conj(minus) * plus).imag())};
 }
 
 template <class T> WEFT_HOST_DEVICE Complex<T> acosh(const Complex<T> &z) {
+  namespace math = detail::real_math;
+  if (detail::is_huge(z))
+    return log(z) + math::log(T(2));
+  if (z.real() == 0 && detail::is_nan(z.imag()))
+    return {z.imag(), math::atan2(T(1), T(0))};
   const Complex<T> minus = sqrt(z - T(1));
   const Complex<T> plus = sqrt(z + T(1));
-  return {detail::real_math::asinh((conj(minus) * plus).real()),
-          2 * detail::real_math::atan2(minus.imag(), plus.real())};
+  return {math::asinh((conj(minus) * plus).real()), 2 * math::atan2(minus.imag(), plus.real())};
+}
+
+template <class T> WEFT_HOST_DEVICE Complex<T> acos(const Complex<T> &z) {
+  const Complex<T> turned = acosh(z);
+  return {detail::real_math::fabs(turned.imag()),
+          -detail::real_math::copysign(turned.real(), z.imag())};
 }
 
 template <class T> WEFT_HOST_DEVICE Complex<T> atanh(const Complex<T> &z) {
   namespace math = detail::real_math;
   const T x = math::fabs(z.real());
   const T y = z.imag();
+  if (x == 0 && detail::is_nan(y))
+    return z;
+  if (detail::is_huge(z)) {
+    const T half = abs(z / T(2));
+    const T real = detail::is_infinite(half) ? 0 : x / half / half / 4;
+    const T angle = detail::is_nan(half + math::fabs(y)) ? half + y : math::atan2(T(1), T(0));
+    return {math::copysign(real, z.real()), math::copysign(angle, y)};
+  }
   const T distance = math::hypot(1 - x, y);
-  return {math::copysign(math::log1p(x / distance / distance * 4) / 4, z.real()),
-          math::atan2(2 * y, (1 - x) * (1 + x) - y * y) / 2};
+  const T real = distance < T(0.25) ? (math::log(math::hypot(1 + x, y)) - math::log(distance)) / 2
+                                    : math::log1p(x / distance / distance * 4) / 4;
+  return {math::copysign(real, z.real()), math::atan2(2 * y, (1 - x) * (1 + x) - y * y) / 2};
 }
 
 template <class T> WEFT_HOST_DEVICE Complex<T> asinh(const Complex<T> &z) {

@@ -89,6 +89,35 @@ template <class A, class T> WEFT_HOST_DEVICE constexpr Complex<T> quotient(A a, 
   return is_lost(z) ? recover_quotient(Complex<T>(a), b) : z;
 }
 
+/// By the formulas of the host's library, so that zeros, infinities and NaNs give what they do
+/// there.
+template <class A, class B> WEFT_HOST_DEVICE auto power(A base, B exponent) {
+  using Z = decltype(weft::pow(base, exponent));
+  using T = typename Z::value_type;
+  const Z z(base);
+  if constexpr (!is_complex<B>) {
+    if (z.imag() == 0 && z.real() > 0)
+      return Z(std::pow(z.real(), T(exponent)));
+    const Z scaled = weft::log(z) * T(exponent);
+    return weft::polar(std::exp(scaled.real()), scaled.imag());
+  } else {
+    const Z w(exponent);
+    if (!is_complex<A> && z.real() > 0)
+      return weft::polar(std::pow(z.real(), w.real()), w.imag() * std::log(z.real()));
+    return weft::exp(product(w, weft::log(z)));
+  }
+}
+
+template <class T> WEFT_HOST_DEVICE Complex<T> power(Complex<T> base, int exponent) {
+  Complex<T> result = exponent % 2 != 0 ? base : Complex<T>(1);
+  for (int rest = exponent / 2; rest != 0; rest /= 2) {
+    base = product(base, base);
+    if (rest % 2 != 0)
+      result = product(result, base);
+  }
+  return exponent < 0 ? quotient(T(1), result) : result;
+}
+
 /// Whether a call with these arguments is one that weft::Complex must make.
 template <class... Ts>
 inline constexpr bool needs_weft =
@@ -101,17 +130,18 @@ inline constexpr bool needs_weft =
 namespace complex {
 
 // Another instantiation may have any type here.
-#define WEFT_DEFINE_FUNCTION(name, weft_name)                                                      \
+#define WEFT_DEFINE_FUNCTION(name, on_device)                                                      \
   WEFT_ALSO_HOST_ONLY                                                                              \
   template <class... Ts> WEFT_HOST_DEVICE WEFT_INLINE constexpr auto name(Ts... arguments) {       \
     using std::name;                                                                               \
     if constexpr (needs_weft<Ts...>)                                                               \
-      return device_std::from_weft(weft::weft_name(device_std::to_weft(arguments)...));            \
+      return device_std::from_weft(on_device(device_std::to_weft(arguments)...));                  \
     else                                                                                           \
       return name(arguments...);                                                                   \
   }
-#define WEFT_DEFINE_SAME(name) WEFT_DEFINE_FUNCTION(name, name)
-WEFT_DEFINE_FUNCTION(fabs, abs)
+#define WEFT_DEFINE_SAME(name) WEFT_DEFINE_FUNCTION(name, weft::name)
+WEFT_DEFINE_FUNCTION(fabs, weft::abs)
+WEFT_DEFINE_FUNCTION(pow, device_std::power)
 WEFT_DEFINE_SAME(abs)
 WEFT_DEFINE_SAME(acos)
 WEFT_DEFINE_SAME(acosh)
@@ -127,7 +157,6 @@ WEFT_DEFINE_SAME(exp)
 WEFT_DEFINE_SAME(log)
 WEFT_DEFINE_SAME(log10)
 WEFT_DEFINE_SAME(norm)
-WEFT_DEFINE_SAME(pow)
 WEFT_DEFINE_SAME(proj)
 WEFT_DEFINE_SAME(sin)
 WEFT_DEFINE_SAME(sinh)
