@@ -7,6 +7,12 @@
 
 #define KEEP(word) do { asm volatile("" : "+m"(word) : : "cc"); } while (false)
 
+template <bool OnHost> int plus_one(int word) {
+  // CHECK: {{^}}  if constexpr (OnHost) WEFT_HOST_ASSEMBLY(asm volatile("" : "+m"(word) : : "cc"));
+  if constexpr (OnHost) asm volatile("" : "+m"(word) : : "cc");
+  return word + 1;
+}
+
 int main() {
   int words[8] = {};
   // CHECK: {{^}}  asm volatile("" : "+m"(words[0]) : : "cc");
@@ -23,6 +29,7 @@ int main() {
       ++words[4 * t + i];
     }
   }
-  // OUT: 1 3
-  std::printf("%d %d\n", words[0], words[7]);
+  [[weft::parallel]] for (int i = 0; i < 8; ++i) words[i] = plus_one<false>(words[i]);
+  // OUT: 2 5
+  std::printf("%d %d\n", words[0], plus_one<true>(words[7]));
 }

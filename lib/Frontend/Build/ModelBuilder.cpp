@@ -214,7 +214,7 @@ void buildModel(Unit &U, const AttributeWatcher &Attributes,
     Device.settleSharedOutput();
     Device.markSharedTemplates(Found.Functions);
     avoidGlobalOverloads(U);
-    hideHostAssembly(U);
+    hideHostAssembly(U, Device);
   }
   const FileGraph Graph(Found);
   checkHandlers(U, Graph, Device.throwingKernels());

@@ -41,6 +41,10 @@ public:
   bool isReached(const clang::FunctionDecl *F) const {
     return Reached.contains(F);
   }
+  /// True if its text gets a marker for the GPU.
+  bool isMarked(const clang::FunctionDecl *Pattern) const {
+    return MarkedPatterns.contains(Pattern);
+  }
   /// The closure types that kernels call.
   llvm::ArrayRef<const clang::CXXRecordDecl *> calledLambdas() const {
     return CalledLambdas.getArrayRef();

@@ -8,13 +8,14 @@ using namespace clang;
 
 namespace weft {
 
-void hideHostAssembly(Unit &U) {
+void hideHostAssembly(Unit &U, const DeviceCode &Device) {
   struct Finder : ConstDynamicRecursiveASTVisitor {
+    explicit Finder(const DeviceCode &Device) : Device(Device) {}
     bool TraverseDecl(const Decl *D) override {
       if (!D || (!isa<TranslationUnitDecl>(D) && isLibrary(D)))
         return true;
       const auto *Function = dyn_cast<FunctionDecl>(D);
-      if (!Function || !Function->isConstexpr())
+      if (!Function || !(Function->isConstexpr() || Device.isMarked(Function)))
         return ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
       addWithin(Function->getBody());
       return true;
@@ -31,8 +32,9 @@ void hideHostAssembly(Unit &U) {
         return true;
       });
     }
+    const DeviceCode &Device;
     llvm::SetVector<const Stmt *> Found;
-  } Statements;
+  } Statements(Device);
   Statements.TraverseAST(U.AST);
   for (const Stmt *Each : Statements.Found)
     U.rewrite(RewriteKind::HostAssembly,
