@@ -98,13 +98,14 @@ private:
       return;
     Facts.Heap.markReassigned(&Read);
     Read.HasAliasedStore = true;
-    for (AbstractLocation *Each : Values)
-      if (!AreTargets)
-        Facts.Heap.addSource(&Read, Each);
-      else if (Each->isOutside() && !Each->isInArray())
-        Facts.PossibleTargets.insert({&Read, Each});
-      else
+    for (AbstractLocation *Each : Values) {
+      if (AreTargets)
         Facts.Heap.addTarget(&Read, Each);
+      else
+        Facts.Heap.addSource(&Read, Each);
+      Facts.AliasedTargets.insert(Each);
+      Facts.Heap.reach(Each, Facts.AliasedTargets);
+    }
   }
 
   /// The slot may lie within the stored object, a copy of one of \p Wholes.

@@ -55,8 +55,6 @@ CaptureUses::CaptureUses(const KernelFacts &Facts) {
              (Each.What == Event::Kind::AddressStored &&
               Each.Subject->isOutside()))
       addIdentity(Each.Subject);
-  for (const auto &[Slot, Target] : Facts.PossibleTargets)
-    addPossibleTarget(*Slot, Target);
   for (const AbstractLocation &Each : Facts.Heap.Locations) {
     if (Each.DeclaredBase)
       useOf(&Each).IsDowncast = true;
@@ -113,32 +111,6 @@ void CaptureUses::addComparison(const LocationSet &Side,
         }))
       addIdentity(Own);
   }
-}
-
-bool CaptureUses::isWrittenWithin(const AbstractLocation &Where) const {
-  return (of(Where) && of(Where)->Writes) || Where.FoldsInto ||
-         llvm::any_of(Where.Children, [&](const AbstractLocation *Part) {
-           return isWrittenWithin(*Part);
-         });
-}
-
-/// The kernel may use \p Target as it uses what \p Slot points to.
-void CaptureUses::addPossibleTarget(const AbstractLocation &Slot,
-                                    const AbstractLocation *Target) {
-  if (!Slot.FoldsInto &&
-      llvm::none_of(Slot.Children, [&](const AbstractLocation *Each) {
-        return hasUsesWithin(*Each);
-      }))
-    return;
-  const bool Writes =
-      Slot.FoldsInto ||
-      llvm::any_of(Slot.Children, [&](const AbstractLocation *Each) {
-        return isWrittenWithin(*Each);
-      });
-  Use &Own = useOf(Target);
-  Own.Reads = true;
-  Own.Writes |= Writes && !Target->Type.isConstQualified();
-  Own.IsDeep |= holdsAddress(Target->Type);
 }
 
 } // namespace weft

@@ -30,9 +30,6 @@ private:
   void add(const AccessRecord &Made);
   void addIdentity(const AbstractLocation *Own);
   void addComparison(const LocationSet &Side, const LocationSet &Others);
-  void addPossibleTarget(const AbstractLocation &Slot,
-                         const AbstractLocation *Target);
-  bool isWrittenWithin(const AbstractLocation &Where) const;
 
   llvm::DenseMap<const AbstractLocation *, Use> Uses;
   llvm::DenseSet<const AbstractLocation *> LeadToUses;

@@ -254,10 +254,9 @@ struct KernelFacts {
   std::vector<Event> Events;
   std::vector<AddressComparison> Comparisons;
   std::vector<AddressStore> AddressStores;
-  /// A slot, and a variable that it points to if a store under another name
-  /// reaches it. As a target, that would count as written by all iterations.
-  llvm::SetVector<std::pair<const AbstractLocation *, const AbstractLocation *>>
-      PossibleTargets;
+  /// What those stores may make a slot with another name lead to. Nothing
+  /// proves that the kernel ever reaches it that way.
+  LocationSet AliasedTargets;
   llvm::DenseMap<std::pair<const Frame *, const clang::Stmt *>, SerialLoop>
       SerialLoops;
   /// The expressions in the kernel's own text that yield each parameter.

@@ -109,7 +109,16 @@ private:
 
     // A `host` loop may change a library's object under a lock of its own.
     return Target->isOutside() && !Write.To.IsAtomic && !Target->isInArray() &&
-           !(Out.Model.IsHost && isLibraryState(Target));
+           !(Out.Model.IsHost && isLibraryState(Target)) &&
+           !needsAlias(Write.To);
+  }
+
+  /// True if it may be a target only because two names may be one slot.
+  bool needsAlias(const Address &To) const {
+    return !To.IsCertain && llvm::any_of(Facts.AliasedTargets,
+                                         [&](const AbstractLocation *Each) {
+                                           return To.Where->isWithin(Each);
+                                         });
   }
 
   void reportScalarWrite(const AccessRecord &Write) {
