@@ -90,6 +90,36 @@ def replace_holder(world: World) -> Lines:
     return braced("", lines)
 
 
+def redirect_to_variable(world: World) -> Lines:
+    """A kernel stores a variable's address, and writes beneath it under a second name."""
+    target = world.choice(("const Grid", "Grid"))
+    holder, value, grid = world.choice(
+        (
+            (f"{target} *", "&grid", "(*seen[k])"),
+            (f"std::pair<int, {target} *>", "{2, &grid}", "(*seen[k].second)"),
+            (f"std::span<{target}>", "{&grid, 1}", "seen[k][0]"),
+        )
+    )
+    count = world.choice((1, 40, 20000))
+    world.note("redirected-to-variable")
+    lines = [
+        "struct Grid { u32 *cells; };",
+        f"using Holder = {holder};",
+        f"std::vector<u32> earlier({count}, 1), cells({count}, 7);",
+        f"{target} old{{earlier.data()}}, grid{{cells.data()}};",
+        f"const Holder start = {value.replace('grid', 'old')};",
+        f"std::vector<Holder> table({count}, start), spare = table;",
+        f"const Holder *const seen = {world.choice(('table', 'table', 'spare'))}.data();",
+        "[[weft::parallel]]",
+        *braced(
+            "for (std::size_t k = 0; k < table.size(); ++k)",
+            [f"table[k] = {value};", f"{grid}.cells[k] += 50;"],
+        ),
+        world.report("cells.back() * 100 + earlier.back()"),
+    ]
+    return braced("", lines)
+
+
 def valid_table(world: World) -> Table | None:
     tables = [table for table in world.tables if table.is_valid]
     return world.choice(tables) if tables else None
