@@ -31,9 +31,33 @@ bool HostExpressionBuilder::add(const Expr *E) {
 }
 
 bool HostExpressionBuilder::check(const Expr *E) {
+  Checked.push_back(E);
   bool IsUniform = true;
   forEachStmt(E, [&](const Stmt *S) { return IsUniform &= checkPart(S); });
   return IsUniform;
+}
+
+bool HostExpressionBuilder::checkUnwritten() {
+  LocationSet Written;
+  for (const AccessRecord &Each : Facts.Accesses)
+    if (Each.At.Loop && Each.writes() && !Each.IsAssumed &&
+        Each.To.Where->isOutside() && !Each.To.Where->isInArray())
+      Written.insert(Each.To.Where);
+  for (const AbstractLocation *Scalar : Written)
+    for (const AccessRecord &Read : Facts.Accesses) {
+      if (!Read.reads() || !Read.To.Where->isWithin(Scalar))
+        continue;
+      SourceLocation Loc = Read.At.Loc;
+      for (const Frame *Call = Read.At.Call; Call->Callee; Call = Call->Caller)
+        Loc = Call->CallLoc;
+      if (llvm::any_of(Checked, [&](const Expr *E) {
+            return U.Sources.isPointWithin(Loc, E->getBeginLoc(),
+                                           E->getEndLoc());
+          }))
+        return fail(
+            fmt::format("the kernel may change '{}'", Scalar->describe()));
+    }
+  return true;
 }
 
 bool HostExpressionBuilder::isInKernel(const Decl *D) const {

@@ -26,6 +26,9 @@ public:
   /// false if its value may differ within the kernel.
   bool add(const clang::Expr *E);
 
+  /// Returns false if the kernel may write a scalar that the values read.
+  bool checkUnwritten();
+
   HostExpression Result;
   /// Why add() failed, such as "'n' is computed in the kernel".
   std::string Failure;
@@ -44,6 +47,7 @@ private:
   const KernelFacts &Facts;
   const bool MustBeHarmless;
   llvm::DenseSet<const clang::ValueDecl *> Hoisted;
+  llvm::SmallVector<const clang::Expr *> Checked;
 };
 
 } // namespace weft

@@ -65,7 +65,7 @@ private:
                        const LoopInstance &Loop) {
     HostExpressionBuilder Extents = newExpression(false);
     for (const Expr *Extent : Construct->arguments())
-      if (!Extents.add(Extent))
+      if (!Extents.add(Extent) || !Extents.checkUnwritten())
         return U.report(Diag::ScratchExtent, Extent->getExprLoc(),
                         {Extents.Failure});
     if (Extents.Result.Values.empty())

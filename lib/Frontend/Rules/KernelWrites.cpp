@@ -23,7 +23,7 @@ public:
       : Out(Out), Facts(Facts), Root(Facts.Loops.front()) {
     for (const AccessRecord &Each : Facts.Accesses)
       if (Each.Header && Each.reads() && !Each.IsAssumed)
-        HeaderReads[{Each.Header, Each.To.Where}].push_back(&Each.To);
+        addHeaderRead(Each);
   }
 
   void run() {
@@ -61,6 +61,16 @@ private:
   /// Asking a container for its size reads none of what is reduced.
   static bool isHandleType(QualType Type) {
     return !elementTypeOf(Type).isNull();
+  }
+
+  /// A write to a whole scalar changes its members too.
+  void addHeaderRead(const AccessRecord &Read) {
+    const AbstractLocation *Where = Read.To.Where;
+    HeaderReads[{Read.Header, Where}].push_back(&Read.To);
+    while (Where->How == Step::Field && !Where->isInArray()) {
+      Where = Where->Parent;
+      HeaderReads[{Read.Header, Where}].push_back(&Read.To);
+    }
   }
 
   bool isReadByHeader(const LoopScope &Loop, const Address &To) const {
