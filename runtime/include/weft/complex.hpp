@@ -27,7 +27,7 @@ template <class T> WEFT_HOST_DEVICE bool is_finite(T x) {
   return real_math::fabs(x) <= std::numeric_limits<T>::max();
 }
 
-template <class T> WEFT_HOST_DEVICE constexpr bool is_nan(T x) { return x != x; }
+template <class T> WEFT_HOST_DEVICE bool is_nan(T x) { return !is_finite(x) && !is_infinite(x); }
 
 /// Whether 1 is lost beside `z`, so that an inverse function is its asymptote.
 template <class T> WEFT_HOST_DEVICE bool is_huge(Complex<T> z) {
