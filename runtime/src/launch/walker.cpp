@@ -57,7 +57,9 @@ bool is_plausible(Address object, const UsePlan &plan) {
              }) ||
          std::ranges::all_of(plan.slots, [&](Slot slot) {
            const Address value = load_word(object + slot.at());
-           return value == 0 || is_live(value) || arena::contains(value) || is_mapped(value);
+           // For subscripts from 1, it may lie just before a mapping.
+           return value == 0 || is_live(value) || arena::contains(value) || is_mapped(value) ||
+                  is_mapped(value + page_bytes());
          });
 }
 
