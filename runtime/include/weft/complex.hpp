@@ -170,24 +170,27 @@ template <class T> WEFT_HOST_DEVICE constexpr Complex<T> pow(const Complex<T> &b
   return exponent < 0 ? T(1) / power : power;
 }
 
-template <class T> WEFT_HOST_DEVICE Complex<T> sinh(const Complex<T> &z) {
-  namespace math = detail::real_math;
+namespace detail {
+
+/// `(cos y * first, sin y * second)` for `z = (x, y)`, where the two are the sinh and cosh of `x`.
+template <class T> WEFT_HOST_DEVICE Complex<T> hyperbolic(const Complex<T> &z, T first, T second) {
   const T x = z.real();
   const Complex<T> unit = weft::polar(T(1), z.imag());
-  if (detail::is_infinite(x) && !detail::is_finite(z.imag()))
-    return {math::fabs(x), unit.imag()};
-  return {detail::times_hyperbolic(unit.real(), math::sinh(x), x),
-          detail::times_hyperbolic(unit.imag(), math::cosh(x), x)};
+  if (is_infinite(x) && !is_finite(z.imag()))
+    return {real_math::fabs(x), unit.imag()};
+  return {times_hyperbolic(unit.real(), first, x), times_hyperbolic(unit.imag(), second, x)};
+}
+
+} // namespace detail
+
+template <class T> WEFT_HOST_DEVICE Complex<T> sinh(const Complex<T> &z) {
+  namespace math = detail::real_math;
+  return detail::hyperbolic(z, math::sinh(z.real()), math::cosh(z.real()));
 }
 
 template <class T> WEFT_HOST_DEVICE Complex<T> cosh(const Complex<T> &z) {
   namespace math = detail::real_math;
-  const T x = z.real();
-  const Complex<T> unit = weft::polar(T(1), z.imag());
-  if (detail::is_infinite(x) && !detail::is_finite(z.imag()))
-    return {math::fabs(x), unit.imag()};
-  return {detail::times_hyperbolic(unit.real(), math::cosh(x), x),
-          detail::times_hyperbolic(unit.imag(), math::sinh(x), x)};
+  return detail::hyperbolic(z, math::cosh(z.real()), math::sinh(z.real()));
 }
 
 template <class T> WEFT_HOST_DEVICE Complex<T> tanh(const Complex<T> &z) {
