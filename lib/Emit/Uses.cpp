@@ -38,6 +38,17 @@ static std::vector<const char *> bitsOf(llvm::StringRef Path, const Use &Each) {
   return Bits;
 }
 
+static std::string subscriptArguments(const Use &Each) {
+  const std::string Subscripts =
+      Each.Subscripts.empty()
+          ? ""
+          : fmt::format(", weft_rt::subscripts({})", Each.Subscripts);
+  if (Each.Entries.empty())
+    return Subscripts;
+  return fmt::format("{}, weft_rt::entries({})",
+                     Subscripts.empty() ? ", {}" : Subscripts, Each.Entries);
+}
+
 std::string usesArgument(const UseMap &Uses) {
   const UseMap Merged = withReadsOfWholes(Uses);
   std::vector<std::string> Entries;
@@ -45,8 +56,9 @@ std::string usesArgument(const UseMap &Uses) {
     const auto &[Path, Does] = *Each;
     std::vector<const char *> Bits = bitsOf(Path, Does);
     const auto Next = std::next(Each);
-    if (Bits.empty() && (Path.empty() || (Next != Merged.end() &&
-                                          isPathWithin(Next->first, Path))))
+    if (Bits.empty() && Does.Entries.empty() &&
+        (Path.empty() ||
+         (Next != Merged.end() && isPathWithin(Next->first, Path))))
       continue;
     if (Does.IsOptional && Path.find('*') != std::string::npos)
       Bits.push_back("if_present");
@@ -54,10 +66,7 @@ std::string usesArgument(const UseMap &Uses) {
       Bits.push_back("reach");
     Entries.push_back(fmt::format(
         "{{{}, weft_rt::use::{}{}}}", quoteForCxx(Path),
-        fmt::join(Bits, " | weft_rt::use::"),
-        Does.Subscripts.empty()
-            ? ""
-            : fmt::format(", weft_rt::subscripts({})", Does.Subscripts)));
+        fmt::join(Bits, " | weft_rt::use::"), subscriptArguments(Does)));
   }
   if (Entries.empty())
     Entries.emplace_back("{\"\", weft_rt::use::read}");

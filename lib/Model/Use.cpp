@@ -13,6 +13,8 @@ void Use::add(const Use &Other) {
     this->*Flag |= Other.*Flag;
   if (Subscripts.empty())
     Subscripts = Other.Subscripts;
+  if (Entries.empty())
+    Entries = Other.Entries;
 }
 
 std::string extendPath(llvm::StringRef Path, llvm::StringRef Step) {

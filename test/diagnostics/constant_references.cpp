@@ -38,3 +38,22 @@ void f(weft::Array<long> a) {
     a[i] += allowed();
   }
 }
+
+// The address may get there through other pointers and references.
+int at(const int *p, int i) {
+  return p[i]; // expected-error {{a separate copy of 'Scale::third'}}
+}
+bool same(const int &one, const int &other) {
+  return &one == &other; // expected-error {{a separate copy of 'Scale::third'}}
+}
+int beyond(int i) { return at(&Scale::third, i); }
+bool is_step(int i) { return same(Scale::third, Scale::steps[i]); }
+
+void g(weft::Array<long> a) {
+  [[weft::parallel]]
+  for (int i = 0; i < 2; ++i) {
+    a[i] = beyond(i);     // expected-note {{beyond}}
+    a[i] += is_step(i);   // expected-note {{is_step}}
+    a[i] += (&middle)[i]; // expected-error {{a GPU gets only 'middle' itself}}
+  }
+}

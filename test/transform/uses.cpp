@@ -28,7 +28,7 @@ void gather(Mesh *mesh) {
 
 // A size needs addresses but no data, and a subscript more than one object.
 void count(const Mesh *meshes, int *sizes) {
-  // CHECK: value("meshes", meshes, { {"*.now.*", reach}})
+  // CHECK: value("meshes", meshes, { {"*", reach, {}, entries(counters_of(weft_axis0))}, {"*.now.*", reach}})
   [[weft::parallel]]
   for (int i = 0; i < 1; ++i) sizes[i] = int(meshes[i].now.size());
 }

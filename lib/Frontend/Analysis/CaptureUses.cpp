@@ -8,7 +8,7 @@ using namespace clang;
 
 namespace weft {
 
-bool leavesReferent(const Event &Each) {
+bool leavesReferent(const KernelFacts &Facts, const Event &Each) {
   if (Each.What != Event::Kind::LeavesObject || !Each.At.Loop ||
       Each.Type.isNull())
     return false;
@@ -18,9 +18,11 @@ bool leavesReferent(const Event &Each) {
       Left.Parent ? Left.How == Step::Reference
                   : Owner.IsThis || (Owner.Decl &&
                                      Owner.Decl->getType()->isReferenceType());
-  // A constant refers into a constant table, which has rules of its own.
+  // Outside the body, a constant leads into its table; see checkConstants.
   if (const auto *Variable = dyn_cast_or_null<VarDecl>(Owner.Decl);
-      Variable && Variable->hasGlobalStorage() && !targetsOf(Variable).empty())
+      Variable && Variable->hasGlobalStorage() &&
+      !targetsOf(Variable).empty() &&
+      !Facts.CapturedConstants.contains(Variable))
     return false;
 
   // As another type, it only looks at the object's own bytes or members.
@@ -32,11 +34,11 @@ bool leavesReferent(const Event &Each) {
 }
 
 /// Through an array of one element at its end.
-static bool mayLeaveReferent(Event Each) {
+static bool mayLeaveReferent(const KernelFacts &Facts, Event Each) {
   if (Each.What != Event::Kind::LeavesObject || !Each.Type.isNull())
     return false;
   Each.Type = Each.Subject->Type;
-  return leavesReferent(Each);
+  return leavesReferent(Facts, Each);
 }
 
 CaptureUses::CaptureUses(const KernelFacts &Facts) {
@@ -44,14 +46,14 @@ CaptureUses::CaptureUses(const KernelFacts &Facts) {
     if (Each.At.Loop && Each.To.Where->isOutside())
       add(Each);
   for (const AddressComparison &Each : Facts.Comparisons) {
-    addComparison(Each.Left, Each.Right);
-    addComparison(Each.Right, Each.Left);
+    addComparison(Each.Left.Places, Each.Right.Places);
+    addComparison(Each.Right.Places, Each.Left.Places);
   }
   for (const Event &Each : Facts.Events)
     if (Each.What == Event::Kind::Downcast &&
         Each.Subject->block()->How != Step::Pointer)
       useOf(Each.Subject).IsDowncast = true;
-    else if (leavesReferent(Each) || mayLeaveReferent(Each) ||
+    else if (leavesReferent(Facts, Each) || mayLeaveReferent(Facts, Each) ||
              (Each.What == Event::Kind::AddressStored &&
               Each.Subject->isOutside()))
       addIdentity(Each.Subject);

@@ -38,7 +38,7 @@ private:
 
 /// True for pointer arithmetic that leaves an object of which the kernel has
 /// only a reference, as `(&first)[k]` does.
-bool leavesReferent(const Event &Each);
+bool leavesReferent(const KernelFacts &Facts, const Event &Each);
 
 } // namespace weft
 

@@ -82,9 +82,11 @@ void AbstractStore::compare(const AbstractValue &Left,
                             const AbstractValue &Right, SourceLocation Loc) {
   if (!Log.Loop)
     return;
-  AddressComparison Made{Left.locations(), Right.locations(), Log.site(Loc)};
-  for (LocationSet *Side : {&Made.Left, &Made.Right})
-    Side->remove_if(std::mem_fn(&AbstractLocation::isConstant));
+  AddressComparison Made{
+      {Left.locations()}, {Right.locations()}, Log.site(Loc)};
+  for (ComparedAddress *Side : {&Made.Left, &Made.Right})
+    Side->MayBeConstant =
+        Side->Places.remove_if(std::mem_fn(&AbstractLocation::isConstant));
   Facts.Comparisons.push_back(std::move(Made));
   // A library's own pointers into a container reveal no element's address.
   for (const AbstractValue *Side : {&Left, &Right})

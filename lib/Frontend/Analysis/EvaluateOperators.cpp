@@ -44,7 +44,7 @@ static bool comesFromPointer(const Expr *E, unsigned Depth = 8) {
 /// False if the kernel has surely turned no pointer into a number so far.
 static bool hasExposedAddress(const KernelFacts &Facts) {
   return llvm::any_of(Facts.Comparisons, [](const AddressComparison &Each) {
-    return Each.Right.empty();
+    return Each.Right.Places.empty();
   });
 }
 

@@ -214,11 +214,22 @@ struct AddressStore {
   LocationSet Values;
 };
 
-/// Two addresses that are compared or subtracted. Right is empty for a
-/// conversion to an integer, and for an address in a constant.
+struct ComparedAddress {
+  LocationSet Places;
+  /// It may also be in a literal or a constant, which have no place.
+  bool MayBeConstant = false;
+
+  bool operator==(const ComparedAddress &Other) const {
+    return MayBeConstant == Other.MayBeConstant &&
+           std::ranges::is_permutation(Places, Other.Places);
+  }
+};
+
+/// Two addresses that are compared or subtracted. Right has no place for a
+/// conversion to an integer.
 struct AddressComparison {
-  LocationSet Left;
-  LocationSet Right;
+  ComparedAddress Left;
+  ComparedAddress Right;
   Site At;
 };
 

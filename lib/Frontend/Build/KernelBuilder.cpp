@@ -5,7 +5,7 @@
 #include "Frontend/Build/ElementFinder.h"
 #include "Frontend/Build/MemberCaptures.h"
 #include "Frontend/Build/NodeEffects.h"
-#include "Frontend/Build/OffsetPointers.h"
+#include "Frontend/Build/PointerSubscripts.h"
 #include "Frontend/Build/SymbolSources.h"
 #include "Frontend/Build/TeamFacts.h"
 #include "Frontend/Build/WrappedArrays.h"
@@ -53,7 +53,7 @@ bool leavesMemberOfThis(const Event &Each) {
 
 bool isCompared(const KernelFacts &Facts, const AbstractLocation &Object) {
   return llvm::any_of(Facts.Comparisons, [&](const AddressComparison &Each) {
-    return llvm::any_of(Each.Left, [&](const AbstractLocation *Part) {
+    return llvm::any_of(Each.Left.Places, [&](const AbstractLocation *Part) {
       return Part->block() == &Object;
     });
   });
@@ -110,9 +110,9 @@ public:
     }
     keepCommonSources(Model);
     for (Capture &Each : Model.Captured.Captures)
-      Offsets.finish(Each.Name, Roots.size(), Each.Uses);
+      Subscripts.finish(Each.Name, Roots.size(), Each.Uses);
     for (auto &[Position, Uses] : Model.Globals)
-      Offsets.finish(std::to_string(Position), Roots.size(), Uses);
+      Subscripts.finish(std::to_string(Position), Roots.size(), Uses);
     Members.finish();
     Wrapped.finish();
     if (U.Model.For.isGpu() && U.Model.For.Optimizes && !Model.IsHost)
@@ -228,7 +228,8 @@ private:
     KernelReporter Out(U, Model);
     checkLevels(Out, Facts);
     checkWrites(Out, Facts);
-    checkReachability(Out, Facts, Uses);
+    checkReachability(Out, Facts);
+    checkConstants(Out, Facts, Uses);
     checkAddresses(Out, Facts);
     describeEffects(Shared.Trees, Facts, Uses);
     constexpr double MostCallsToInline = 20000;
@@ -253,7 +254,7 @@ private:
         U, Shared.Trees, Instance, Model.Tables.back(),
         [&](const AbstractLocation *Where) { return Wrapped.sourceOf(Where); });
     if (typesToChange())
-      describeOffsetPointers(Instance, Globals);
+      describePointerSubscripts(Instance, Globals);
     Shared.Observe(Model, Instance, Shared.Trees);
     // A fallback's arrays mostly overlap, and a tile has its own elements.
     if (U.Model.For.isGpu() && U.Model.For.Optimizes && !Model.IsHost &&
@@ -269,16 +270,16 @@ private:
                : nullptr;
   }
 
-  void describeOffsetPointers(KernelInstance &Instance,
-                              const DeviceCode::Globals &Globals) {
+  void describePointerSubscripts(KernelInstance &Instance,
+                                 const DeviceCode::Globals &Globals) {
     for (const Capture &Each : Model.Captured.Captures)
       if (const LocationSet &Objects = Instance.Captured[Each.Name];
           Objects.size() == 1 && !Each.IsPack)
-        Offsets.add(Instance, *Objects[0]->referent(), Each.Name);
+        Subscripts.add(Instance, *Objects[0]->referent(), Each.Name);
     for (auto [Global, Position] : Globals)
       if (const AbstractLocation *Where =
               Instance.Facts.outsideLocation(Global))
-        Offsets.add(Instance, *Where->referent(), std::to_string(Position));
+        Subscripts.add(Instance, *Where->referent(), std::to_string(Position));
   }
 
   void describeGlobals(const KernelInstance &Instance,
@@ -352,7 +353,7 @@ private:
   FreeNames Names;
   MemberCaptures Members;
   WrappedArrays Wrapped;
-  OffsetPointers Offsets;
+  PointerSubscripts Subscripts;
   /// The mentions of globals, and of reduced objects, that become parameters.
   llvm::DenseSet<SourceLocation> NamedByHost;
 };

@@ -277,13 +277,14 @@ DeviceLegalityChecker::examine(ArrayRef<const Stmt *> Code, SourceRange Extent,
         examineCallee(Facts, Callee, nullptr, Loc);
     }
 
+    // checkConstants sees more, but only in code that a kernel here calls.
     for (const Expr *Object : objectsLocatedBy(S)) {
       const VarDecl *Part = variableNamedBy(Object);
       if (!Part || !Part->hasGlobalStorage() || IsOwn(Part) ||
           Captured.contains(Object->getBeginLoc()))
         continue;
       if (const VarDecl *Table = tableCopiedInPartBy(Part))
-        refuse(Facts, Diag::ConstantCopiedInPart, Object->getExprLoc(),
+        refuse(Facts, Diag::ConstantCopiedInPart, Loc,
                {displayName(Part), displayName(Table)});
     }
 

@@ -72,7 +72,7 @@ void checkAddresses(KernelReporter &Out, const KernelFacts &Facts) {
   if (!Out.U.Model.For.hasTwoMemories())
     return;
   for (const AddressComparison &Each : Facts.Comparisons)
-    for (const LocationSet *Side : {&Each.Left, &Each.Right})
+    for (const LocationSet *Side : {&Each.Left.Places, &Each.Right.Places})
       for (const AbstractLocation *Where : *Side)
         checkWayTo(Out, Each.At, *Where);
   checkReducers(Out, Facts.Loops.front());

@@ -53,8 +53,7 @@ static bool canLeaveStack(const Event &Declared) {
              Declared.At.Loop->Instance->Syntax.Kind);
 }
 
-void checkReachability(KernelReporter &Out, const KernelFacts &Facts,
-                       const CaptureUses &Uses) {
+void checkReachability(KernelReporter &Out, const KernelFacts &Facts) {
   llvm::SmallSetVector<const AbstractLocation *, 2> Exceeded;
   for (const Event &Each : Facts.Events) {
     const AbstractLocation *Subject = Each.Subject;
@@ -67,7 +66,7 @@ void checkReachability(KernelReporter &Out, const KernelFacts &Facts,
           Diag::GpuConstruct, Each.At,
           {"a variable of over 256 KiB here; declare an array in the body of a "
            "'weft::parallel', 'teams' or 'threads' loop"});
-    else if (leavesReferent(Each) && Exceeded.insert(Subject))
+    else if (leavesReferent(Facts, Each) && Exceeded.insert(Subject))
       Out.report(Diag::ReachesPastObject, Each.At, {Subject->describe()});
     else if (Each.What == Event::Kind::Downcast &&
              !addsNoData(
@@ -77,17 +76,6 @@ void checkReachability(KernelReporter &Out, const KernelFacts &Facts,
                  {Subject->describe(), Out.U.nameOf(Subject->Type),
                   Out.U.nameOf(Each.Type.getUnqualifiedType())});
   }
-
-  // An address in a constant has no location.
-  for (const AddressComparison &Each : Facts.Comparisons)
-    if (Each.Left.empty() || Each.Right.empty())
-      for (AbstractLocation *Own : Each.Left.empty() ? Each.Right : Each.Left)
-        if (const ValueDecl *Constant = Own->Owner->Decl;
-            Uses.hasIdentity(*Own) &&
-            Facts.CapturedConstants.contains(Constant) &&
-            Facts.ReachedConstants.contains(Constant))
-          Out.report(Diag::ConstantHasTwoAddresses, Each.At,
-                     {Own->Owner->Name});
 }
 
 } // namespace weft

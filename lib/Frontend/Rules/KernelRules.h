@@ -26,8 +26,11 @@ void checkWrites(KernelReporter &Out, const KernelFacts &Facts);
 void checkLevels(KernelReporter &Out, const KernelFacts &Facts);
 
 /// Memory that a GPU cannot reach.
-void checkReachability(KernelReporter &Out, const KernelFacts &Facts,
-                       const CaptureUses &Uses);
+void checkReachability(KernelReporter &Out, const KernelFacts &Facts);
+
+/// Uses of a constant's address that would tell a GPU's copy from the original.
+void checkConstants(KernelReporter &Out, const KernelFacts &Facts,
+                    const CaptureUses &Uses);
 
 /// Addresses that a launch could not translate between two memories.
 void checkAddresses(KernelReporter &Out, const KernelFacts &Facts);

@@ -7,6 +7,8 @@
 
 #include <pthread.h>
 #include <string_view>
+#include <sys/mman.h>
+#include <unwind.h>
 
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
@@ -87,5 +89,22 @@ Extent find_extent(Address at) {
     extent.bytes = without_red_zone(extent.bytes);
   return extent.kind == Extent::Kind::none ? ask_sanitizer(at) : extent;
 }
+
+Interval StackFrames::around(Interval bytes) {
+  if (borders_.empty()) {
+    borders_ = {0, UINTPTR_MAX};
+    _Unwind_Backtrace(
+        [](_Unwind_Context *context, void *borders) {
+          static_cast<std::vector<Address> *>(borders)->push_back(_Unwind_GetCFA(context));
+          return _URC_NO_REASON;
+        },
+        &borders_);
+    std::ranges::sort(borders_);
+  }
+  return {std::ranges::lower_bound(borders_, bytes.begin)[-1],
+          *std::ranges::upper_bound(borders_, bytes.end)};
+}
+
+bool is_mapped(Address at) { return msync(bytes_at(at & -page_bytes()), 1, MS_ASYNC) == 0; }
 
 } // namespace weft::detail

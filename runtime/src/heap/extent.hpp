@@ -41,6 +41,19 @@ struct Extent {
 /// `segment`.
 Extent find_extent(Address at);
 
+/// This thread's frames, unwound at the first question. No object leaves its frame.
+class StackFrames {
+public:
+  /// Those that touch `bytes`. It is unbounded on a side that cannot be unwound.
+  Interval around(Interval bytes);
+
+private:
+  std::vector<Address> borders_;
+};
+
+/// Whether the page exists, whatever its protection.
+bool is_mapped(Address at);
+
 /// The process's mappings, read at the first question.
 class MemoryMap {
 public:

@@ -10,8 +10,14 @@ namespace weft::detail {
 
 Location locate(Address at) {
   using enum Location::Memory;
-  if (const Block *block = blocks::find_by_twin(at))
-    return {twin, block->to_host(at), {Extent::Kind::large_block, block->bytes()}, Route::handle};
+  if (const Block *block = blocks::find_by_twin(at)) {
+    const Address original = block->to_host(at);
+    // A window spans many objects, and pages that do not exist.
+    const Extent extent = block->kind() == Block::Kind::window
+                              ? find_extent(original)
+                              : Extent{Extent::Kind::large_block, block->bytes()};
+    return {twin, original, extent, Route::handle};
+  }
   if (const Block *block = blocks::find_whole(arena::past_margin(at))) {
     if (block->kind() == Block::Kind::wrapped)
       return {device, block->to_device(at), {}};
@@ -36,6 +42,7 @@ void Reach::clear() {
   words.clear();
   lookups.clear();
   versions.clear();
+  searched = {};
   is_reusable = is_new = true;
 }
 

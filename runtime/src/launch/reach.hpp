@@ -6,6 +6,8 @@
 #include "heap/extent.hpp"
 #include "launch/use_plan.hpp"
 
+#include <tuple>
+
 namespace weft::detail {
 
 /// How a kernel gets to some memory. That decides which of its two addresses the host should find
@@ -77,8 +79,14 @@ struct Seed {
   std::size_t count;
   const UsePlan *plan;
   Trust trust;
+  /// With an unknown count, the objects that the kernel's subscripts can name, if they are known.
+  Interval entries{};
 
-  auto operator<=>(const Seed &) const = default;
+  /// One walk serves any subscripts that stay within it.
+  bool operator<(const Seed &other) const {
+    return std::tie(first, count, plan, trust) <
+           std::tie(other.first, other.count, other.plan, other.trust);
+  }
 };
 
 struct Reach {
@@ -136,6 +144,8 @@ struct Reach {
   std::vector<Word> words;
   std::vector<Lookup> lookups;
   std::vector<Version> versions;
+  /// The part of its seed's array that the walk has searched.
+  Interval searched;
   /// It is a table of rows, at any depth, so the kernel reaches what it writes in just one way.
   bool is_table = false;
   bool is_reusable = true;

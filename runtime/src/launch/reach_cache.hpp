@@ -20,7 +20,8 @@ public:
       return nullptr;
     if (is_new)
       forget_old(seed.plan);
-    if (!entry.reach.is_current()) {
+    if (!entry.reach.is_current() ||
+        (!seed.entries.empty() && !entry.reach.searched.contains(seed.entries))) {
       entry.reach.clear();
       Walker(site, entry.reach, nullptr).walk(seed);
       entry.reach.compact();

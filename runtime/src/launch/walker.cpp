@@ -6,7 +6,6 @@
 #include "launch/stored_arrays.hpp"
 
 #include <numeric>
-#include <sys/mman.h>
 
 namespace weft::detail {
 namespace {
@@ -29,40 +28,6 @@ bool is_table(const UsePlan &plan) {
          is_table(*plan.edges[0].target);
 }
 
-bool is_mapped(Address at) { return msync(bytes_at(at & -page_bytes()), 1, MS_ASYNC) == 0; }
-
-/// The places in an extent that a subscript of this pointer can name.
-Interval objects_in(const Location &place, std::size_t size) {
-  const Interval extent = place.extent.bytes;
-  const Address first = place.at < extent.begin
-                            ? place.at + (extent.begin - place.at + size - 1) / size * size
-                            : extent.begin + (place.at - extent.begin) % size;
-  return {first, first + Interval{first, extent.end}.size() / size * size};
-}
-
-bool is_live(Address value) {
-  if (value == 0)
-    return false;
-  const Location place = locate(value);
-  return place.is_foreign() || place.extent.kind != Extent::Kind::none;
-}
-
-/// One pointer that the kernel follows makes sense, or else none is nonsense.
-bool is_plausible(Address object, const UsePlan &plan) {
-  return std::ranges::any_of(
-             plan.edges,
-             [&](const UsePlan::Edge &edge) {
-               return edge.layout->slots > 0 &&
-                      is_live(load_word(object + edge.offset + edge.layout->first_slot));
-             }) ||
-         std::ranges::all_of(plan.slots, [&](Slot slot) {
-           const Address value = load_word(object + slot.at());
-           // For subscripts from 1, it may lie just before a mapping.
-           return value == 0 || is_live(value) || arena::contains(value) || is_mapped(value) ||
-                  is_mapped(value + page_bytes());
-         });
-}
-
 Reached range_for(const UsePlan &plan, Interval bytes) {
   Reached range{{bytes, plan.name.c_str(), plan.is_written}};
   range.is_used = plan.is_used;
@@ -76,7 +41,7 @@ Reached range_for(const UsePlan &plan, Interval bytes) {
 void Walker::walk(const Seed &seed) {
   reach_.is_table = is_table(*seed.plan);
   if (seed.count == Seed::unknown_count)
-    add_run(look_up(seed.first), *seed.plan, seed.trust);
+    reach_.searched = add_run(look_up(seed.first), *seed.plan, seed.trust, seed.entries);
   else
     pending_.push_back(seed);
   while (!pending_.empty()) {
@@ -145,11 +110,15 @@ void Walker::follow(Address handle, const UsePlan::Edge &edge, Trust trust) {
     find_hidden_arrays({handle, handle + layout.bytes}, *edge.target);
 }
 
+const Use *Walker::use_of(const UsePlan::Edge &edge) const {
+  return edge.use && *edge.use < uses_.size() ? uses_.begin() + *edge.use : nullptr;
+}
+
 Address Walker::aim(Address slot, const UsePlan::Edge &edge) {
   const Address value = load_word(slot);
-  if (value == 0 || !edge.use || *edge.use >= uses_.size())
+  if (value == 0 || use_of(edge) == nullptr)
     return value;
-  const auto [least, greatest, is_guess] = uses_.begin()[*edge.use].subscripts;
+  const auto [least, greatest, is_guess] = use_of(edge)->subscripts;
   if (least <= 1 && greatest >= 0)
     return value;
   const std::size_t size = edge.target->layout->bytes;
@@ -216,75 +185,8 @@ void Walker::follow_pointer(Address value, const UsePlan::Edge &edge, Trust trus
     last_plan_ = &plan;
     last_interior_ = {extent.begin, extent.end - object.size()};
   }
-  if (!leads_on(plan) || place.extent.kind == Extent::Kind::none)
-    return;
-
-  const Block *const block = blocks::find_whole(place.extent.bytes.begin);
-  if (const Interval all = objects_in(place, object.size());
-      block != nullptr && block->kind() == Block::Kind::array && trust != Trust::guessed &&
-      all.begin == block->bytes().begin)
-    add_objects(place, all, plan, Trust::doubtful);
-  else if (deferred_ != nullptr && place.extent.kind == Extent::Kind::large_block)
-    deferred_->push_back({place.at, Seed::unknown_count, &plan, trust});
-  else
-    add_run(place, plan, trust);
-}
-
-void Walker::add_run(const Location &place, const UsePlan &plan, Trust trust) {
-  const std::size_t size = plan.layout->bytes;
-  Interval room = objects_in(place, size);
-  if (room.empty())
-    return;
-  // Any of them may get its first pointers from the kernel, and hold nonsense until then.
-  if (plan.stores_pointers && trust != Trust::guessed &&
-      is_first({Step::Kind::slots, room.begin, &plan})) {
-    for (Address object = room.begin; object < room.end; object += size)
-      for (const Slot slot : plan.slots)
-        reach_.slots.push_back(slot + object);
-  }
-
-  const Address start = std::clamp(place.at, room.begin, room.end - size);
-  std::map<Address, Address> *const runs =
-      deferred_ == nullptr ? &runs_[{&plan, room.begin}] : nullptr;
-  if (runs != nullptr) {
-    const auto next = runs->upper_bound(start);
-    if (next != runs->end() && next->second <= start)
-      return;
-    room = room & Interval{next != runs->begin() ? std::prev(next)->first : room.begin,
-                           next != runs->end() ? next->second : room.end};
-  }
-
-  // A matrix's row pointers may share an allocation with its rows, which then end them.
-  if (const Address row = load_word(start); plan.layout->kind == Kind::pointer &&
-                                            place.extent.is_one_object() && row >= start + size &&
-                                            row < room.end)
-    room.end = start + ((row - start) / size + 1) * size;
-
-  const bool is_array = place.extent.is_one_object() && trust != Trust::guessed;
-  Address other_data = is_array ? room.end : start + size;
-  const auto joins = [&](Address object) {
-    if (is_plausible(object, plan))
-      return true;
-    // The run could grow without any of its own words changing.
-    reach_.is_reusable &= place.extent.kind == Extent::Kind::large_block;
-    return false;
-  };
-  Interval objects{start, start};
-  while (objects.end < room.end && (objects.end < other_data || joins(objects.end))) {
-    const Address object = std::exchange(objects.end, objects.end + size);
-    for (const UsePlan::Edge &edge : plan.edges) {
-      if (edge.layout->slots == 0 || edge.target->layout == plan.layout)
-        continue;
-      if (const Address target = load_word(object + edge.offset + edge.layout->first_slot);
-          target >= objects.end)
-        other_data = std::min(other_data, target);
-    }
-  }
-  while (objects.begin > room.begin && joins(objects.begin - size))
-    objects.begin -= size;
-  if (runs != nullptr)
-    runs->emplace(objects.end, objects.begin);
-  add_objects(place, objects, plan, is_array ? Trust::doubtful : Trust::guessed);
+  if (leads_on(plan) && place.extent.kind != Extent::Kind::none)
+    add_table(place, edge, trust);
 }
 
 void Walker::follow_sequence(Address handle, const UsePlan::Edge &edge, Trust trust) {
@@ -308,7 +210,8 @@ void Walker::follow_sequence(Address handle, const UsePlan::Edge &edge, Trust tr
     room.is_used = false;
     add_range(place, room);
   }
-  add_objects(place, {place.at, place.at + elements.count * size}, plan, Trust::sure);
+  add_objects(place, {place.at, place.at + elements.count * size}, plan,
+              trust == Trust::guessed ? Trust::doubtful : Trust::sure);
 }
 
 void Walker::follow_array(Address handle, const UsePlan::Edge &edge) {
@@ -384,10 +287,10 @@ Location Walker::look_up(Address at) {
        is_first({Step::Kind::lookup, place.extent.bytes.begin, nullptr})))
     reach_.lookups.push_back({reach_.words.size(), at, place.extent});
   if (!place.is_foreign() && place.extent.kind == Extent::Kind::none) {
-    place.extent = mappings_.find(at);
+    place.extent = mappings_.find(place.at);
     // Without an arena, the run may go on into an Array's pages.
     if (place.extent.kind != Extent::Kind::none)
-      place.extent.bytes = place.extent.bytes & blocks::gap_at(at);
+      place.extent.bytes = place.extent.bytes & blocks::gap_at(place.at);
     reach_.is_reusable &= place.extent.kind == Extent::Kind::none;
   }
   return place;

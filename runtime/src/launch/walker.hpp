@@ -38,7 +38,15 @@ public:
 private:
   /// What has been done at an address, so that it is done once.
   struct Step {
-    enum class Kind : unsigned char { one_target, many_targets, lookup, extent, slots, objects };
+    enum class Kind : unsigned char {
+      one_target,
+      many_targets,
+      lookup,
+      extent,
+      slots,
+      objects,
+      outliers
+    };
 
     Kind kind;
     Address at;
@@ -60,6 +68,8 @@ private:
   void visit(const Seed &seed);
   void follow_edges(Address object, const UsePlan &plan, Trust trust);
   void follow(Address handle, const UsePlan::Edge &edge, Trust trust);
+  /// Null in a walk that is kept, which must serve any subscripts.
+  [[nodiscard]] const Use *use_of(const UsePlan::Edge &edge) const;
   /// The pointer in `slot`, moved into its allocation if its subscripts lead to another one than
   /// it lies in.
   Address aim(Address slot, const UsePlan::Edge &edge);
@@ -70,9 +80,17 @@ private:
   /// The memory that a pointer with an unknown subscript leads to. Returns the pointer's place,
   /// with the extent that holds its objects.
   Location add_extents(Location place, std::size_t size, Reached range, Trust trust);
-  /// Those objects. They fill an allocation from the pointer on, up to any other data that they
-  /// point to in it. Elsewhere they last as long as their pointers make sense.
-  void add_run(const Location &place, const UsePlan &plan, Trust trust);
+  /// Those objects, if they hold pointers.
+  void add_table(const Location &place, const UsePlan::Edge &edge, Trust trust);
+  /// They fill an allocation from the pointer on, up to any other data that they point to in it.
+  /// Elsewhere they last as long as their pointers make sense. `entries` is empty, or holds all
+  /// that the kernel's subscripts can name. Returns the part that it has searched.
+  Interval add_run(const Location &place, const UsePlan &plan, Trust trust, Interval entries);
+  /// The bytes that hold the whole array around a run; empty if nothing tells.
+  Interval enclosure_of(const Location &place, const UsePlan &plan, Interval run,
+                        Address other_data);
+  /// The objects beyond an entry that makes no sense, which the kernel may skip.
+  void add_outliers(const Location &place, const UsePlan &plan, Interval candidates);
 
   /// Like `locate`, but also asks the process's mappings, and notes the answer.
   Location look_up(Address at);
@@ -98,6 +116,7 @@ private:
   const UsePlan *last_plan_ = nullptr;
   Interval last_interior_;
   MemoryMap mappings_;
+  StackFrames frames_;
   /// The objects being visited are protected, so their words need no note.
   bool is_in_paged_block_ = false;
 };

@@ -120,6 +120,43 @@ def redirect_to_variable(world: World) -> Lines:
     return braced("", lines)
 
 
+def skip_gaps(world: World) -> Lines:
+    """A raw pointer leads to a table with nonsense in the entries that the kernel avoids."""
+    count, period = world.choice((5, 40, 3000)), world.choice((2, 3, 7))
+    home = world.pick(
+        {
+            "gaps-on-stack": f"u32 *own[{count}];",
+            "gaps-in-static": f"static u32 *own[{count}];",
+            "gaps-on-heap": f"std::vector<u32 *> own({count});",
+        }
+    )
+    # The launch can compute only the first.
+    entry = world.choice(("table[i]", "table[order[i]]"))
+    nonsense = world.choice(("1", "0x123456780000", "~std::uintptr_t{0}", "0x4009000000000000"))
+    lines = [
+        home,
+        f"std::vector<u32> cells({count}, 2);",
+        f"std::vector<int> order({count});",
+        *braced(
+            f"for (int i = 0; i < {count}; ++i)",
+            [
+                f"own[i] = i % {period} == 1 ? reinterpret_cast<u32 *>({nonsense}) : &cells[i];",
+                "order[i] = i;",
+            ],
+        ),
+        "u32 *const *const table = &own[0];",
+        "const u32 *const first = cells.data();",
+        "u32 total = 0;",
+        "[[weft::parallel, weft::sum(total)]]",
+        *braced(
+            f"for (int i = 0; i < {count}; ++i)",
+            [f"if (i % {period} != 1) total += u32({entry} - first) + ++*{entry};"],
+        ),
+        world.report("total + cells.back()"),
+    ]
+    return braced("", lines)
+
+
 def valid_table(world: World) -> Table | None:
     tables = [table for table in world.tables if table.is_valid]
     return world.choice(tables) if tables else None

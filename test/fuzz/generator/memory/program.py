@@ -34,6 +34,7 @@ ALLOCATING: Steps = (
     (0.3, kernels.time_steps),
     (0.3, pointers.link_after_device_pointer),
     (0.3, pointers.replace_holder),
+    (0.3, pointers.skip_gaps),
     (0.3, pointers.redirect_to_variable),
 )
 

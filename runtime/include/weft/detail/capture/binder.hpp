@@ -49,6 +49,12 @@ struct Subscripts {
   bool is_guess = false;
 };
 
+/// All the subscripts of a pointer to objects that hold pointers. None means that they are unknown.
+struct Entries {
+  Index first = 0;
+  Index count = 0;
+};
+
 /// What a kernel does at one place beneath a capture. The path's steps are joined by dots. Each is
 /// a member's name, or `*` for what lies behind a pointer, a reference or a container. Fixed
 /// arrays, bases and `std::optional` add no step, and each part of a tuple is `element`.
@@ -56,6 +62,7 @@ struct Use {
   const char *path;
   unsigned bits;
   Subscripts subscripts{};
+  Entries entries{};
 };
 /// With none, all that the capture reaches is read and written.
 using Uses = std::initializer_list<Use>;

@@ -92,6 +92,11 @@ constexpr Subscripts subscripts(Bounds bounds, bool is_guess = false) {
                          : Subscripts{};
 }
 
+constexpr Entries entries(Bounds bounds) {
+  const auto first = static_cast<Index>(bounds.least);
+  return {first, bounds.is_known ? static_cast<Index>(bounds.greatest) - first + 1 : 0};
+}
+
 /// Covers a raw pointer's elements at these subscripts, or all of any other array.
 template <class T> ElementRun elements_within(const T &array, [[maybe_unused]] Bounds subscripts) {
   ElementRun run = on_host(detail::elements_of("", array));

@@ -1,15 +1,16 @@
-//===- OffsetPointers.h - Pointers outside their allocations --------------===//
+//===- PointerSubscripts.h - The subscripts that a launch gets ------------===//
 
-#ifndef WEFT_FRONTEND_BUILD_OFFSETPOINTERS_H
-#define WEFT_FRONTEND_BUILD_OFFSETPOINTERS_H
+#ifndef WEFT_FRONTEND_BUILD_POINTERSUBSCRIPTS_H
+#define WEFT_FRONTEND_BUILD_POINTERSUBSCRIPTS_H
 
 #include "Frontend/Build/KernelInstance.h"
 
 namespace weft {
 
 /// After `p = cells - first`, only the subscripts in `p[first + i]` lead to the
-/// allocation. This passes them to the launch, with each pointer's uses.
-class OffsetPointers {
+/// allocation, and only those in `table[k]` tell how long a table of pointers
+/// is. This passes them to the launch, with each pointer's uses.
+class PointerSubscripts {
 public:
   /// \p Key stands for \p Holder, a capture or a global, in all instantiations.
   void add(const KernelInstance &Instance, const AbstractLocation &Holder,
@@ -18,8 +19,14 @@ public:
   void finish(llvm::StringRef Key, size_t Instances, UseMap &Uses) const;
 
 private:
+  /// See `Use`.
+  struct Bounds {
+    std::string Subscripts;
+    std::string Entries;
+  };
+
   /// By holder and path; one for each instantiation that knows them.
-  std::map<std::string, std::map<std::string, std::vector<std::string>>> Found;
+  std::map<std::string, std::map<std::string, std::vector<Bounds>>> Found;
 };
 
 } // namespace weft

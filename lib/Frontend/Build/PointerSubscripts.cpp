@@ -1,6 +1,7 @@
-//===- OffsetPointers.cpp - Pointers outside their allocations ------------===//
+//===- PointerSubscripts.cpp - The subscripts that a launch gets ----------===//
 
-#include "Frontend/Build/OffsetPointers.h"
+#include "Frontend/Build/PointerSubscripts.h"
+#include "Frontend/AST/Queries.h"
 #include "Frontend/Analysis/UsePaths.h"
 #include "Model/HostBounds.h"
 #include <fmt/ranges.h>
@@ -34,6 +35,20 @@ static bool isLoaded(const Symbol &Name) {
   return Name.LoadedAt || Name.Unwrapped.anySymbol(isLoaded);
 }
 
+/// Bounds for all the subscripts; empty if the launch cannot tell.
+static std::string hullOf(llvm::ArrayRef<const AccessRecord *> Accesses) {
+  constexpr size_t MostSubscripts = 32;
+  std::set<std::string> All;
+  for (const AccessRecord *Each : Accesses) {
+    All.insert(boundsOnHost(subscriptOf(*Each), Values::All));
+    if (All.contains("") || All.size() > MostSubscripts)
+      return "";
+  }
+  return All.size() == 1
+             ? *All.begin()
+             : fmt::format("weft_rt::hull({})", fmt::join(All, ", "));
+}
+
 /// A subscript that the kernel surely uses, or else bounds for all of them.
 /// After \p FirstWrite, an array of indices may have changed. A valid pointer
 /// may be moved on a guess, which only a comparison could tell.
@@ -57,31 +72,25 @@ static std::string subscriptsOf(llvm::ArrayRef<const AccessRecord *> Accesses,
     return Loaded;
   if (IsCompared || llvm::any_of(Accesses, startsAtPointer))
     return "";
-  constexpr size_t MostSubscripts = 32;
-  std::set<std::string> All;
-  for (const AccessRecord *Each : Accesses) {
-    All.insert(boundsOnHost(subscriptOf(*Each), Values::All));
-    if (All.contains("") || All.size() > MostSubscripts)
-      return "";
-  }
-  return fmt::format("weft_rt::hull({}), /*is_guess=*/true",
-                     fmt::join(All, ", "));
+  const std::string Hull = hullOf(Accesses);
+  return Hull.empty() ? "" : Hull + ", /*is_guess=*/true";
 }
 
 static bool isCompared(const KernelFacts &Facts,
                        const AbstractLocation *Elements) {
   return llvm::any_of(Facts.Comparisons, [&](const AddressComparison &Each) {
-    return llvm::any_of(
-        llvm::concat<const AbstractLocation *const>(Each.Left, Each.Right),
-        [&](const AbstractLocation *Where) {
-          return Where->isWithin(Elements);
-        });
+    return llvm::any_of(llvm::concat<const AbstractLocation *const>(
+                            Each.Left.Places, Each.Right.Places),
+                        [&](const AbstractLocation *Where) {
+                          return Where->isWithin(Elements);
+                        });
   });
 }
 
-void OffsetPointers::add(const KernelInstance &Instance,
-                         const AbstractLocation &Holder, llvm::StringRef Key) {
-  std::map<std::string, std::string> Own;
+void PointerSubscripts::add(const KernelInstance &Instance,
+                            const AbstractLocation &Holder,
+                            llvm::StringRef Key) {
+  std::map<std::string, Bounds> Own;
   const auto Write =
       llvm::find_if(Instance.Facts.Accesses, [](const AccessRecord &Each) {
         return Each.writes() && Each.To.Where->isOutside() && Each.At.Loop;
@@ -93,31 +102,41 @@ void OffsetPointers::add(const KernelInstance &Instance,
     if (Elements->How != Step::Pointer || !Slot->isWithin(&Holder))
       continue;
     const UsePath Path = usePathOf(*Slot, &Holder);
-    const bool IsOnePointer = Slot->Type->isPointerType() &&
-                              Path.How == UsePath::State::Exact &&
-                              !Slot->isInArray() && !Slot->IsReassigned;
     // The elements of a tuple share a path.
     const auto [Entry, IsNew] = Own.try_emplace(extendPath(Path.Text, "*"));
-    Entry->second = IsNew && IsOnePointer
-                        ? subscriptsOf(Accesses, FirstWrite,
-                                       isCompared(Instance.Facts, Elements))
-                        : "";
+    Bounds &Known = Entry->second = {};
+    if (!IsNew || !Slot->Type->isPointerType() ||
+        Path.How != UsePath::State::Exact || Slot->IsReassigned)
+      continue;
+    if (!Slot->isInArray())
+      Known.Subscripts = subscriptsOf(Accesses, FirstWrite,
+                                      isCompared(Instance.Facts, Elements));
+    if (holdsAddress(Elements->Type))
+      Known.Entries = hullOf(Accesses);
   }
-  for (const auto &[Path, Subscripts] : Own)
-    Found[Key.str()][Path].push_back(Subscripts);
+  for (const auto &[Path, Known] : Own)
+    Found[Key.str()][Path].push_back(Known);
 }
 
-void OffsetPointers::finish(llvm::StringRef Key, size_t Instances,
-                            UseMap &Uses) const {
+void PointerSubscripts::finish(llvm::StringRef Key, size_t Instances,
+                               UseMap &Uses) const {
   const auto Holder = Found.find(Key.str());
   // Other objects' pointers would be taken for the holder's own.
   if (Holder == Found.end() || anyUse(Uses, &Use::Repeats))
     return;
-  for (const auto &[Path, Subscripts] : Holder->second)
-    if (const auto Own = Uses.find(Path); Own != Uses.end() &&
-                                          Subscripts.size() == Instances &&
-                                          llvm::all_equal(Subscripts))
-      Own->second.Subscripts = Subscripts[0];
+  for (const auto &[Path, Known] : Holder->second) {
+    const auto Own = Uses.find(Path);
+    if (Own == Uses.end() || Known.size() != Instances)
+      continue;
+    auto Agreed = [&](std::string Bounds::*Text) {
+      return llvm::all_equal(llvm::map_range(Known, std::mem_fn(Text)))
+                 ? Known[0].*Text
+                 : "";
+    };
+    Own->second.Subscripts = Agreed(&Bounds::Subscripts);
+    if (Own->second.IsMany)
+      Own->second.Entries = Agreed(&Bounds::Entries);
+  }
 }
 
 } // namespace weft

@@ -1,0 +1,50 @@
+// A pointer that the host made never leads to a GPU's copy of a constant.
+// RUN: %verify
+#include <weft/weft.hpp>
+
+#include <span>
+
+struct Material {
+  double density;
+
+  bool is_steel() const;
+  Material &operator=(const Material &other) {
+    if (this != &other)
+      density = other.density;
+    return *this;
+  }
+};
+constexpr Material steel{7.8};
+constexpr double weights[] = {0.25, 0.5, 0.25};
+constexpr const char *unnamed = "none";
+
+bool Material::is_steel() const {
+  return this == &steel; // expected-error {{which the address of 'chosen' never equals}}
+}
+
+struct Cell {
+  const Material *material;
+};
+
+void refused(weft::Array<long> a, const Cell *cells, const Material &chosen, const char *name,
+             std::span<const double> some) {
+  [[weft::parallel]]
+  for (int i = 0; i < 2; ++i) {
+    a[i] = cells[i].material == &steel; // expected-error {{take the constant's address in a variable before the loop}}
+    a[i] += chosen.is_steel();          // expected-note {{is_steel}}
+    a[i] += name != unnamed;            // expected-error {{the address of 'name' never equals}}
+    a[i] += &some[i] - weights;         // expected-error {{the address of 'some' never equals}}
+  }
+}
+
+void allowed(weft::Array<double> a, Material *materials, const Cell *cells, const double *own) {
+  const Material *const wanted = &steel;
+  [[weft::parallel]]
+  for (int i = 0; i < 2; ++i) {
+    materials[i] = steel;
+    a[i] = cells[i].material == wanted;
+    const double *const first = own != nullptr ? own : weights;
+    for (const double *weight = first; weight != first + 3; ++weight)
+      a[i] += *weight;
+  }
+}

@@ -1,0 +1,148 @@
+// A table of pointers goes on past an entry that holds nonsense, which the kernel skips.
+#include <weft/weft.hpp>
+
+#include <cstdint>
+#include <cstdio>
+#include <memory>
+#include <sys/mman.h>
+#include <vector>
+
+namespace {
+
+constexpr int count = 24;
+constexpr int many = 4096;
+
+bool is_gap(int i) { return i % 5 == 3; }
+
+/// Each kind of nonsense: unmapped, small, all ones, and a number's bits.
+int *nonsense(int i) {
+  constexpr std::uintptr_t values[] = {0x123456780000, 1, UINTPTR_MAX, 0x400921fb54442d18};
+  return reinterpret_cast<int *>(values[i / 5 % 4]);
+}
+
+void fill(int **table, int entries, std::vector<int> &cells) {
+  for (int i = 0; i < entries; ++i)
+    table[i] = is_gap(i) ? nonsense(i) : &cells[i];
+}
+
+/// The launch can compute these subscripts.
+long counted(int *const *table, int first, int entries, const int *cells) {
+  long total = 0;
+  [[weft::parallel, weft::sum(total)]]
+  for (int i = 0; i < entries; ++i) {
+    if (!is_gap(i))
+      total += table[first + i] - cells + ++*table[first + i];
+  }
+  return total;
+}
+
+/// It cannot compute these.
+long indexed(int *const *table, int first, int entries, const int *cells) {
+  std::vector<int> order;
+  for (int i = entries - 1; i >= 0; --i) {
+    if (!is_gap(i))
+      order.push_back(first + i);
+  }
+  long total = 0;
+  [[weft::parallel, weft::sum(total)]]
+  for (const int at : order)
+    total += table[at] - cells + ++*table[at];
+  return total;
+}
+
+/// The pointer is at the table's start, and then at `middle`.
+void show(const char *name, int **table, int entries, int middle) {
+  std::vector<int> cells(many);
+  fill(table, entries, cells);
+  std::printf("%s:", name);
+  for (const int origin : {0, middle}) {
+    std::printf(" %ld", counted(table + origin, -origin, entries, cells.data()));
+    std::printf(" %ld", indexed(table + origin, -origin, entries, cells.data()));
+  }
+  std::printf(" %d\n", cells[entries - 2]);
+}
+
+/// Only subscripts that the launch computes tell where these tables end.
+void show_counted(const char *name, int **table, int entries) {
+  std::vector<int> cells(many);
+  fill(table, entries, cells);
+  std::printf("%s: %ld", name, counted(table + entries - 2, 0, 1, cells.data()));
+  std::printf(" %ld", counted(table + entries - 2, 2 - entries, entries, cells.data()));
+  std::printf(" %ld\n", counted(table, 0, entries, cells.data()));
+}
+
+void show_two_levels(int entries) {
+  std::vector<int> cells(many);
+  const auto rows = std::make_unique<int *[]>(entries);
+  fill(rows.get(), entries, cells);
+  int **planes[] = {nullptr, rows.get()};
+  int **const *const table = planes;
+  const int *const first = cells.data();
+  long total = 0;
+  [[weft::parallel, weft::sum(total)]]
+  for (int i = 0; i < entries; ++i) {
+    if (!is_gap(i))
+      total += table[1][i] - first;
+  }
+  std::printf("two levels: %ld\n", total);
+}
+
+/// The kernel stores the first pointers, over nonsense.
+void show_stores(const char *name, int **rows, int entries) {
+  std::vector<int> cells(many);
+  for (int i = 0; i < entries; ++i)
+    rows[i] = nonsense(i);
+  int **planes[] = {nullptr, rows};
+  int **const *const table = planes;
+  int *const first = cells.data();
+  [[weft::parallel]]
+  for (int i = 0; i < entries; ++i)
+    table[1][i] = first + i;
+  std::printf("stores in %s: %td\n", name, rows[entries - 1] - first);
+}
+
+/// Other vectors in the frame look like entries, but their elements are no vectors.
+void show_vectors() {
+  struct {
+    std::vector<std::vector<int>> lists[2];
+    std::vector<std::uintptr_t> numbers;
+  } frame{{{{1, 2}, {3}}, {{4}}}, {0x1000, 0x7000000000, 0x7000000000}};
+  const std::vector<std::vector<int>> *const lists = frame.lists;
+  long total = 0;
+  [[weft::parallel, weft::sum(total)]]
+  for (int i = 0; i < 2; ++i) {
+    for (const std::vector<int> &list : lists[i])
+      total += list.back();
+  }
+  std::printf("vectors: %ld\n", total);
+}
+
+int *small_variable[count];
+int *large_variable[many];
+
+} // namespace
+
+int main() {
+  int *on_stack[count];
+  show("stack", on_stack, count, 11);
+  show("small variable", small_variable, count, 11);
+  show("large variable", large_variable, many, 1);
+  show("small allocation", std::make_unique<int *[]>(count).get(), count, 11);
+  show("large allocation", std::make_unique<int *[]>(many).get(), many, 1);
+
+  show_counted("large allocation", std::make_unique<int *[]>(many).get(), many);
+  show_counted("large variable", large_variable, many);
+  void *const mapping = mmap(nullptr, many * sizeof(int *), PROT_READ | PROT_WRITE,
+                             MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  show_counted("mapping", static_cast<int **>(mapping), many);
+
+  show_two_levels(count);
+  show_two_levels(many);
+  show_stores("stack", on_stack, count);
+  show_stores("small variable", small_variable, count);
+  show_stores("large variable", large_variable, many);
+  show_stores("small allocation", std::make_unique<int *[]>(count).get(), count);
+  show_stores("large allocation", std::make_unique<int *[]>(many).get(), many);
+  show_stores("mapping", static_cast<int **>(mapping), many);
+  show_vectors();
+}
