@@ -37,6 +37,16 @@ void refused(weft::Array<long> a, const Cell *cells, const Material &chosen, con
   }
 }
 
+const Material *material_of(const Cell &cell) { return cell.material ? cell.material : &steel; }
+
+void either_on_both_sides(weft::Array<long> a, const Cell *cells, char *name) {
+  [[weft::parallel]]
+  for (int i = 0; i < 2; ++i) {
+    a[i] = material_of(cells[i]) == material_of(cells[i + 1]); // expected-error {{never equals}}
+    a[i] += name == unnamed; // expected-error {{the address of 'name' never equals}}
+  }
+}
+
 void allowed(weft::Array<double> a, Material *materials, const Cell *cells, const double *own) {
   const Material *const wanted = &steel;
   [[weft::parallel]]

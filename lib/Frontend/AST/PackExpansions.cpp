@@ -110,6 +110,13 @@ Expr *PackExpansions::restoreAround(Expr *E, const Fold *Entered) {
   return E;
 }
 
+bool PackExpansions::isInPattern(const Expr *E) const {
+  const SourceLocation Loc = E->getBeginLoc();
+  return innermostAt(Loc) || llvm::any_of(Patterns, [&](const auto &Tokens) {
+           return !isBefore(Loc, Tokens.first) && !isBefore(Tokens.second, Loc);
+         });
+}
+
 SourceRange PackExpansions::widen(SourceRange Tokens) const {
   SourceRange Wide = Tokens;
   for (const Fold *F = innermostAt(Tokens.getBegin());

@@ -40,6 +40,9 @@ public:
 
   /// True if \p E is one element of `pattern...` in a list of arguments.
   bool isElement(const clang::Expr *E) const;
+  /// True if \p E is written in a fold or a `pattern...`, and so may name a
+  /// pack that it does not expand.
+  bool isInPattern(const clang::Expr *E) const;
 
 private:
   struct Fold {

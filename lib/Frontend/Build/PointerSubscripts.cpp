@@ -134,7 +134,8 @@ void PointerSubscripts::finish(llvm::StringRef Key, size_t Instances,
                  : "";
     };
     Own->second.Subscripts = Agreed(&Bounds::Subscripts);
-    if (Own->second.IsMany)
+    // Code that is not analysed may use other subscripts.
+    if (Own->second.IsMany && !anyUse(Uses, &Use::IsDeep))
       Own->second.Entries = Agreed(&Bounds::Entries);
   }
 }

@@ -15,7 +15,8 @@ static std::string spellingOf(Unit &U, const TreeBuilder &Trees,
   for (const Expr *E : Instance.Facts.Spellings.lookup(&Name)) {
     HostExpressionBuilder Builder(U, Trees, Instance.Root.Syntax,
                                   Instance.Facts, /*MustBeHarmless=*/true);
-    if (!Builder.add(E) || !Builder.Result.Declarations.empty())
+    if (!Builder.add(E) || !Builder.Result.Declarations.empty() ||
+        U.Packs.isInPattern(E))
       continue;
     const Span Text = Builder.Result.Values[0];
     const auto Renamed =

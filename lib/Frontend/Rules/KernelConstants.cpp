@@ -41,7 +41,10 @@ static bool mayBeHostsConstant(const AbstractLocation &Where) {
   if (Block.How == Step::Handle)
     return isStdClass(Block.Parent->Type, "span") &&
            Block.Type.isConstQualified();
-  return Block.Type.isConstQualified() &&
+  // Old code keeps literals in `char *`, and anything in `void *`.
+  return (Block.Type.isConstQualified() ||
+          (Block.How == Step::Pointer &&
+           (Block.Type->isCharType() || Block.Type->isVoidType()))) &&
          (Block.Parent || Owner.IsThis ||
           (Owner.Decl && Owner.Decl->getType()->isReferenceType()));
 }
@@ -60,10 +63,10 @@ static void checkSide(KernelReporter &Out, const KernelFacts &Facts,
                       const CaptureUses &Uses, const Site &At,
                       const ComparedAddress &Own,
                       const ComparedAddress &Other) {
-  // One pointer and the end of its array have the same places.
-  if (Own == Other)
-    return;
   for (const AbstractLocation *Where : Own.Places) {
+    // A pointer that walks an array, and its end, have the same places.
+    if (Own == Other && Where->block()->IsExceeded)
+      continue;
     const ValueDecl *Variable = Where->Owner->Decl;
     if (Facts.CapturedConstants.contains(Variable) &&
         Facts.ReachedConstants.contains(Variable)) {

@@ -39,6 +39,8 @@ void Reach::clear() {
   uses_host_in_place = is_table = false;
   array_homes.clear();
   replaceable_arrays.clear();
+  searches.clear();
+  numbers.clear();
   words.clear();
   lookups.clear();
   versions.clear();

@@ -120,6 +120,14 @@ struct Reach {
     bool is_followed = false;
   };
 
+  /// A run of objects, whose array may go on anywhere in `room`.
+  struct Search {
+    Location place;
+    const UsePlan *plan;
+    Interval run;
+    Interval room;
+  };
+
   void clear();
   /// Sorts the slots, and joins neighbouring ranges.
   void compact();
@@ -140,6 +148,10 @@ struct Reach {
   /// Memory in which the kernel may store Arrays, and the Arrays that it may overwrite.
   std::vector<Interval> array_homes;
   std::vector<StoredArray> replaceable_arrays;
+
+  std::vector<Search> searches;
+  /// Where the kernel's pointers to numbers lead. No table spans one of these.
+  std::vector<Address> numbers;
 
   std::vector<Word> words;
   std::vector<Lookup> lookups;

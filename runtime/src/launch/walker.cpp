@@ -28,6 +28,12 @@ bool is_table(const UsePlan &plan) {
          is_table(*plan.edges[0].target);
 }
 
+/// For the elements of a container that has passed its checks. A guessed one may be of another
+/// type.
+Trust trust_within(Trust container) {
+  return container == Trust::guessed ? Trust::doubtful : Trust::sure;
+}
+
 Reached range_for(const UsePlan &plan, Interval bytes) {
   Reached range{{bytes, plan.name.c_str(), plan.is_written}};
   range.is_used = plan.is_used;
@@ -48,6 +54,8 @@ void Walker::walk(const Seed &seed) {
     const Seed next = pending_.back();
     pending_.pop_back();
     visit(next);
+    if (pending_.empty())
+      search_tables();
   }
 }
 
@@ -105,7 +113,7 @@ void Walker::follow(Address handle, const UsePlan::Edge &edge, Trust trust) {
   else if (layout.kind == Kind::sequence)
     follow_sequence(handle, edge, trust);
   else if (layout.kind == Kind::array)
-    follow_array(handle, edge);
+    follow_array(handle, edge, trust);
   else
     find_hidden_arrays({handle, handle + layout.bytes}, *edge.target);
 }
@@ -163,6 +171,9 @@ void Walker::follow_pointer(Address value, const UsePlan::Edge &edge, Trust trus
   if (place.is_foreign())
     return add_objects(place, {place.at, place.at}, plan, Trust::doubtful);
 
+  if (trust == Trust::sure && plan.slots.empty())
+    note_numbers(place, range_for(plan, {}));
+
   const Interval object{place.at, place.at + plan.layout->bytes};
   if (edge.is_single) {
     if (place.extent.kind == Extent::Kind::none) {
@@ -210,27 +221,26 @@ void Walker::follow_sequence(Address handle, const UsePlan::Edge &edge, Trust tr
     room.is_used = false;
     add_range(place, room);
   }
-  add_objects(place, {place.at, place.at + elements.count * size}, plan,
-              trust == Trust::guessed ? Trust::doubtful : Trust::sure);
+  add_objects(place, {place.at, place.at + elements.count * size}, plan, trust_within(trust));
 }
 
-void Walker::follow_array(Address handle, const UsePlan::Edge &edge) {
+void Walker::follow_array(Address handle, const UsePlan::Edge &edge, Trust trust) {
   const UsePlan &plan = *edge.target;
   const Elements elements = edge.layout->elements(bytes_at(handle));
   if (elements.count == 0 || elements.first == nullptr)
     return;
   const Address first = address(elements.first);
-  Location place = deferred_ != nullptr ? locate(first) : look_up(first);
+  Location place = deferred_ != nullptr && trust == Trust::sure ? locate(first) : look_up(first);
   place.route = Route::handle;
   // The bytes may be those of a handle that was never constructed.
-  if (!place.is_foreign() && place.extent.is_one_object() &&
-      elements.count > (place.extent.bytes.end - place.at) / plan.layout->bytes)
+  if (!place.is_foreign() && (place.extent.is_one_object() || trust != Trust::sure) &&
+      elements.count > Interval{place.at, place.extent.bytes.end}.size() / plan.layout->bytes)
     return;
   const ArrayWords words = ArrayWords::at(edge.layout->handle(bytes_at(handle)));
   if (place.memory == Memory::twin || storage_registry::find(words.storage) ||
       storage_registry::find(words.lender.address()) || words.storage == nullptr)
     add_objects(place, {place.at, place.at + elements.count * plan.layout->bytes}, plan,
-                Trust::sure);
+                trust_within(trust));
 }
 
 void Walker::find_hidden_arrays(Interval bytes, const UsePlan &plan) {

@@ -28,6 +28,9 @@ public:
   /// One whose bytes it gets. Only its pointers may lie far outside their allocations.
   void add_argument(Address object, const UsePlan &plan, std::vector<Shift> &shifts);
 
+  /// Once all else is known: looks for the entries that lie beyond nonsense in each table.
+  void search_tables();
+
   /// These four take elements that hold no addresses.
   void add_storage(const char *name, ArrayStorage &storage, const Footprint &elements);
   void add_elements(const char *name, const Footprint &elements);
@@ -75,7 +78,7 @@ private:
   Address aim(Address slot, const UsePlan::Edge &edge);
   void follow_pointer(Address value, const UsePlan::Edge &edge, Trust trust);
   void follow_sequence(Address handle, const UsePlan::Edge &edge, Trust trust);
-  void follow_array(Address handle, const UsePlan::Edge &edge);
+  void follow_array(Address handle, const UsePlan::Edge &edge, Trust trust);
   void find_hidden_arrays(Interval bytes, const UsePlan &plan);
   /// The memory that a pointer with an unknown subscript leads to. Returns the pointer's place,
   /// with the extent that holds its objects.
@@ -84,12 +87,11 @@ private:
   void add_table(const Location &place, const UsePlan::Edge &edge, Trust trust);
   /// They fill an allocation from the pointer on, up to any other data that they point to in it.
   /// Elsewhere they last as long as their pointers make sense. `entries` is empty, or holds all
-  /// that the kernel's subscripts can name. Returns the part that it has searched.
+  /// that the kernel's subscripts can name. Returns the part that it and `search_tables` cover.
   Interval add_run(const Location &place, const UsePlan &plan, Trust trust, Interval entries);
   /// The bytes that hold the whole array around a run; empty if nothing tells.
   Interval enclosure_of(const Location &place, const UsePlan &plan, Interval run,
                         Address other_data);
-  /// The objects beyond an entry that makes no sense, which the kernel may skip.
   void add_outliers(const Location &place, const UsePlan &plan, Interval candidates);
 
   /// Like `locate`, but also asks the process's mappings, and notes the answer.
@@ -97,6 +99,7 @@ private:
   void check_reachable(const char *name, Address at, Trust trust) const;
   /// The place that a pointer or a container leads to.
   static Location routed(Location place, Trust trust);
+  void note_numbers(const Location &place, const Reached &range);
   void note_words(Address at, std::size_t bytes);
   void add_objects(const Location &place, Interval bytes, const UsePlan &plan, Trust trust,
                    Footprint::Role role = Footprint::Role::plain);

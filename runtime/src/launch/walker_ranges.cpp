@@ -41,6 +41,11 @@ void Walker::add_range(const Location &place, Reached range) {
   }
 }
 
+void Walker::note_numbers(const Location &place, const Reached &range) {
+  if (deferred_ != nullptr && place.extent.kind != Extent::Kind::large_block && !range.is_raw)
+    reach_.numbers.push_back(place.at);
+}
+
 void Walker::add_storage(const char *name, ArrayStorage &storage, const Footprint &elements) {
   if (storage.kind() != ArrayStorage::Kind::owned)
     return add_elements(name, elements);
@@ -56,7 +61,9 @@ void Walker::add_elements(const char *name, const Footprint &elements) {
   if (elements.bytes == 0)
     return;
   const Location place = locate(address(elements.first));
-  add_range(place, range_for(name, elements, {place.at, place.at + elements.bytes}));
+  const Reached range = range_for(name, elements, {place.at, place.at + elements.bytes});
+  note_numbers(place, range);
+  add_range(place, range);
 }
 
 void Walker::add_pointer(const char *name, const Footprint &target) {
@@ -65,6 +72,7 @@ void Walker::add_pointer(const char *name, const Footprint &target) {
   const Location place = routed(look_up(address(target.first)), Trust::sure);
   Reached range = range_for(name, target, {place.at, place.at});
   range.is_overwritten = false;
+  note_numbers(place, range);
   if (place.is_foreign())
     add_range(place, range);
   else
@@ -77,6 +85,7 @@ void Walker::add_counted(const char *name, const Footprint &elements) {
   const Location place = routed(locate(address(elements.first)), Trust::sure);
   Reached range = range_for(name, elements, {place.at, place.at + elements.bytes});
   range.is_loose = place.extent.kind == Extent::Kind::none;
+  note_numbers(place, range);
   if (place.extent.kind == Extent::Kind::large_block)
     range.bytes = range.bytes & place.extent.bytes;
   add_range(place, range);

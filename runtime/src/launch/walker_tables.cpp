@@ -134,12 +134,9 @@ Interval Walker::add_run(const Location &place, const UsePlan &plan, Trust trust
   if (const Interval all{room.begin, end}; entries.empty() ? run != all : !run.contains(entries)) {
     const Interval wanted = objects_in(
         entries.empty() ? enclosure_of(place, plan, run, other_data) & all : entries, start, size);
-    // The direct walk would otherwise search a frame once for each pointer into it.
-    if (!wanted.empty() &&
-        done_.insert({Step::Kind::outliers, wanted.begin, &plan, wanted.size()}).second) {
+    if (!wanted.empty()) {
       searched = run | wanted;
-      add_outliers(place, plan, {searched.begin, run.begin});
-      add_outliers(place, plan, {run.end, searched.end});
+      reach_.searches.push_back({place, &plan, run, searched});
     }
   }
   if (runs != nullptr)
@@ -169,6 +166,24 @@ Interval Walker::enclosure_of(const Location &place, const UsePlan &plan, Interv
       return rest;
   }
   return {};
+}
+
+void Walker::search_tables() {
+  while (!reach_.searches.empty()) {
+    auto [place, plan, run, room] = reach_.searches.back();
+    reach_.searches.pop_back();
+    for (const Address at : reach_.numbers) {
+      if (run.end <= at && at < room.end)
+        room.end = at;
+      else if (room.begin <= at && at < run.begin)
+        room.begin = run.begin;
+    }
+    // The direct walk would otherwise search a frame once for each pointer into it.
+    if (done_.insert({Step::Kind::outliers, room.begin, plan, room.size()}).second) {
+      add_outliers(place, *plan, {room.begin, run.begin});
+      add_outliers(place, *plan, objects_in({run.end, room.end}, run.end, plan->layout->bytes));
+    }
+  }
 }
 
 void Walker::add_outliers(const Location &place, const UsePlan &plan, Interval candidates) {

@@ -1,6 +1,7 @@
 // A table of pointers goes on past an entry that holds nonsense, which the kernel skips.
 #include <weft/weft.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdio>
 #include <memory>
@@ -117,6 +118,61 @@ void show_vectors() {
   std::printf("vectors: %ld\n", total);
 }
 
+/// Numbers near a table may look like pointers.
+void show_numbers() {
+  std::vector<int> cells(many);
+  struct {
+    std::uintptr_t before[2];
+    long gap = 1;
+    int *table[2];
+    long second_gap = 1;
+    std::uintptr_t after[2];
+  } frame{};
+  for (int i = 0; i < 2; ++i) {
+    frame.table[i] = &cells[i];
+    frame.before[i] = frame.after[i] = reinterpret_cast<std::uintptr_t>(&cells[i]);
+  }
+  const std::vector<int> order{1, 0};
+  int *const *const table = frame.table;
+  const std::uintptr_t *const before = frame.before;
+  const std::uintptr_t *const after = frame.after;
+  std::vector<std::uintptr_t> sums(2);
+  [[weft::parallel]]
+  for (int i = 0; i < 2; ++i)
+    sums[i] = *table[order[i]] + before[order[i]] + after[order[i]];
+  std::printf("numbers: %d\n", static_cast<int>(sums[0] == 2 * frame.after[1]));
+}
+
+/// Other words in the frame look like the handle of a huge Array.
+void show_arrays() {
+  struct {
+    weft::Array<int> arrays[2];
+    std::uintptr_t words[32];
+  } frame{{weft::Array<int>(3), weft::Array<int>(4)}, {}};
+  for (std::size_t i = 0; i < std::size(frame.words); ++i)
+    frame.words[i] = i % 3 == 0 ? 0 : reinterpret_cast<std::uintptr_t>(&frame);
+  const std::vector<int> order{1, 0};
+  const weft::Array<int> *const arrays = frame.arrays;
+  long total = 0;
+  [[weft::parallel, weft::sum(total)]]
+  for (int i = 0; i < 2; ++i)
+    total += arrays[order[i]][0] + arrays[order[i]].size();
+  std::printf("arrays: %ld\n", total);
+}
+
+/// The host cannot spell these subscripts.
+template <class... Offsets> void show_pack(Offsets... offsets) {
+  std::vector<int> cells{1, 2, 4, 8};
+  std::vector<int *> entries{&cells[3], &cells[2], &cells[1], cells.data()};
+  int *const *const table = entries.data();
+  const int *const first = cells.data();
+  long total = 0;
+  [[weft::parallel, weft::sum(total)]]
+  for (int i = 0; i < 2; ++i)
+    total += (*table[i + offsets] + ...) + std::max({first[i + offsets]...});
+  std::printf("pack: %ld\n", total);
+}
+
 int *small_variable[count];
 int *large_variable[many];
 
@@ -145,4 +201,7 @@ int main() {
   show_stores("large allocation", std::make_unique<int *[]>(many).get(), many);
   show_stores("mapping", static_cast<int **>(mapping), many);
   show_vectors();
+  show_numbers();
+  show_arrays();
+  show_pack(1, 2);
 }
