@@ -2,6 +2,7 @@
 // RUN: %verify
 #include <weft/weft.hpp>
 
+#include <numeric>
 #include <span>
 
 struct Material {
@@ -44,6 +45,18 @@ void either_on_both_sides(weft::Array<long> a, const Cell *cells, char *name) {
   for (int i = 0; i < 2; ++i) {
     a[i] = material_of(cells[i]) == material_of(cells[i + 1]); // expected-error {{never equals}}
     a[i] += name == unnamed; // expected-error {{the address of 'name' never equals}}
+    const Material *const one = material_of(cells[0]);
+    const Material *const other = material_of(cells[1]);
+    a[i] += long(one[i].density);
+    a[i] += one == other; // expected-error {{the address of 'cells.material' never equals}}
+  }
+}
+
+void other_routes(weft::Array<long> a, weft::Array<const double> wrapped, Material *material) {
+  [[weft::parallel]]
+  for (int i = 0; i < 2; ++i) {
+    a[i] = &wrapped[i] == weights; // expected-error {{the address of 'wrapped' never equals}}
+    a[i] += material == &steel;    // expected-error {{the address of 'material' never equals}}
   }
 }
 
@@ -56,5 +69,6 @@ void allowed(weft::Array<double> a, Material *materials, const Cell *cells, cons
     const double *const first = own != nullptr ? own : weights;
     for (const double *weight = first; weight != first + 3; ++weight)
       a[i] += *weight;
+    a[i] += std::accumulate(first, first + 3, 0.0);
   }
 }

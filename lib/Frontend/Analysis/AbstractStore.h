@@ -81,7 +81,7 @@ public:
   void exceed(const AbstractValue &Addresses) const;
 
   void compare(const AbstractValue &Left, const AbstractValue &Right,
-               clang::SourceLocation Loc);
+               clang::SourceLocation Loc, bool MayEndWalk = false);
   /// The addresses in \p Value, of \p Type, become numbers.
   void expose(const AbstractValue &Value, clang::QualType Type,
               clang::SourceLocation Loc);

@@ -79,11 +79,12 @@ void AbstractStore::copyAddresses(const AbstractValue &Into,
 }
 
 void AbstractStore::compare(const AbstractValue &Left,
-                            const AbstractValue &Right, SourceLocation Loc) {
+                            const AbstractValue &Right, SourceLocation Loc,
+                            bool MayEndWalk) {
   if (!Log.Loop)
     return;
   AddressComparison Made{
-      {Left.locations()}, {Right.locations()}, Log.site(Loc)};
+      {Left.locations()}, {Right.locations()}, MayEndWalk, Log.site(Loc)};
   for (ComparedAddress *Side : {&Made.Left, &Made.Right})
     Side->MayBeConstant =
         Side->Places.remove_if(std::mem_fn(&AbstractLocation::isConstant));

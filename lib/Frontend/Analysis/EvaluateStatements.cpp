@@ -74,6 +74,9 @@ void Evaluator::executeKind(const Stmt *S) {
     for (const Decl *D : cast<DeclStmt>(S)->decls())
       if (const auto *Local = dyn_cast<VarDecl>(D))
         declare(Local);
+      else if (const auto *Other = dyn_cast<NamedDecl>(D);
+               Other && Log.Loop && !Top->Callee)
+        Facts.OtherDeclarations.insert(Other);
     return;
   case Stmt::CompoundStmtClass:
     return executeBlock(cast<CompoundStmt>(S));

@@ -230,6 +230,8 @@ struct ComparedAddress {
 struct AddressComparison {
   ComparedAddress Left;
   ComparedAddress Right;
+  /// It may test whether a pointer has reached the end of its array.
+  bool MayEndWalk = false;
   Site At;
 };
 
@@ -252,6 +254,8 @@ struct KernelFacts {
   llvm::DenseMap<const clang::FieldDecl *,
                  llvm::MapVector<const clang::Expr *, LocationSet>>
       Fields;
+  /// What the kernel's own text declares, other than variables.
+  llvm::SetVector<const clang::NamedDecl *> OtherDeclarations;
   /// The locals that each node names, even if it does not access them.
   llvm::SetVector<std::pair<Node *, Variable *>> Names;
 

@@ -1,6 +1,8 @@
 //===- HostExpressions.cpp - Kernel expressions that the host can evaluate ===//
 
 #include "Frontend/Build/HostExpressions.h"
+#include "Frontend/AST/Names.h"
+#include "Frontend/AST/Vocabulary.h"
 #include "Frontend/Analysis/PointsTo.h"
 
 using namespace clang;
@@ -24,17 +26,23 @@ bool HostExpressionBuilder::add(const Expr *E) {
     return fail("it is a list");
   if (E && !U.span(E))
     return fail("it is spelt inside a macro");
-  if (E && (hasSideEffects(U, E) || !check(E)))
+  if (E && (hasSideEffects(U, E) || !check(E, E->getSourceRange())))
     return fail("it has side effects");
   Result.Values.push_back(E ? U.span(E) : Span());
   return true;
 }
 
-bool HostExpressionBuilder::check(const Expr *E) {
+bool HostExpressionBuilder::check(const Expr *E, SourceRange Tokens) {
   Checked.push_back(E);
   bool IsUniform = true;
   forEachStmt(E, [&](const Stmt *S) { return IsUniform &= checkPart(S); });
-  return IsUniform;
+  return IsUniform &&
+         llvm::all_of(namesIn(E),
+                      [&](const DeclRefExpr *Name) {
+                        return !isInKernel(Name->getDecl()) ||
+                               checkVariable(Name->getDecl());
+                      }) &&
+         checkWords(E, Tokens);
 }
 
 bool HostExpressionBuilder::checkUnwritten() {
@@ -85,16 +93,45 @@ bool HostExpressionBuilder::checkPart(const Stmt *S) {
   if (Trees.reducedMention(S).Object || isa<LambdaExpr, StmtExpr>(S) ||
       (MustBeHarmless && !isHarmless(S)))
     return fail("it is computed in the kernel");
-  if (const auto *Cast = dyn_cast<ExplicitCastExpr>(S))
-    if (const auto *Alias = Cast->getTypeAsWritten()->getAs<TypedefType>();
-        Alias && isInKernel(Alias->getDecl()))
-      return fail("it names a type that the kernel declares");
   if (const Subscript Element = subscriptOf(S);
       Element && strip(Element.Base)->getType()->isPointerType())
     return fail("it is read through a pointer");
-  const auto *Name = dyn_cast<DeclRefExpr>(S);
-  return !Name || !isInKernel(Name->getDecl()) ||
-         checkVariable(Name->getDecl());
+  return true;
+}
+
+/// True if the plain \p Word may find \p Declared, or something through it.
+static bool provides(const NamedDecl *Declared, DeclarationName Word) {
+  const DeclContext *Opened = nullptr;
+  if (const auto *Directive = dyn_cast<UsingDirectiveDecl>(Declared))
+    Opened = Directive->getNominatedNamespace();
+  else if (const auto *Used = dyn_cast<UsingEnumDecl>(Declared))
+    Opened = Used->getEnumDecl();
+  else if (Declared->getDeclName() == Word)
+    return true;
+  else
+    Opened = dyn_cast<EnumDecl>(Declared);
+  return Opened &&
+         (!Opened->lookup(Word).empty() || !Opened->using_directives().empty());
+}
+
+bool HostExpressionBuilder::checkWords(const Expr *E, SourceRange Tokens) {
+  const CharSourceRange Text = U.Sources.getExpansionRange(Tokens);
+  const std::optional<Vocabulary> Words = vocabularyOf(
+      U, E, Lexer::getSourceText(Text, U.Sources, U.AST.getLangOpts()));
+  if (!Words)
+    return Facts.OtherDeclarations.empty() ||
+           fail("its macro may name what the kernel declares");
+  const SourceRange Whole =
+      U.Sources.getExpansionRange(Kernel.Statement->getSourceRange())
+          .getAsRange();
+  for (const std::string &Word : Words->All)
+    if (changesMacro(U, Word, Whole) ||
+        (Words->Unqualified.contains(Word) &&
+         llvm::any_of(Facts.OtherDeclarations, [&](const NamedDecl *Each) {
+           return provides(Each, &U.AST.Idents.get(Word));
+         })))
+      return fail(fmt::format("the kernel declares '{}'", Word));
+  return true;
 }
 
 bool HostExpressionBuilder::checkVariable(const ValueDecl *D) {
@@ -106,14 +143,11 @@ bool HostExpressionBuilder::checkVariable(const ValueDecl *D) {
                  llvm::none_of(Kernel.Axes, [&](const AxisSyntax &Axis) {
                    return Axis.Counter == Local;
                  });
-  if (const auto *Alias =
-          IsFixed ? Local->getType()->getAs<TypedefType>() : nullptr)
-    IsFixed = !isInKernel(Alias->getDecl());
   IsFixed = IsFixed && !Facts.isReassigned(Local);
   const std::string Why =
       fmt::format("'{}' is computed in the kernel", D->getNameAsString());
   if (!IsFixed || hasSideEffects(U, Local->getInit()) ||
-      !check(Local->getInit())) {
+      !check(Local->getInit(), Local->getSourceRange())) {
     Failure = Why;
     return false;
   }

@@ -34,7 +34,10 @@ public:
   std::string Failure;
 
 private:
-  bool check(const clang::Expr *E);
+  /// \p Tokens are those of \p E, or of the declaration that it initialises.
+  bool check(const clang::Expr *E, clang::SourceRange Tokens);
+  /// The text must mean the same outside the kernel.
+  bool checkWords(const clang::Expr *E, clang::SourceRange Tokens);
   bool checkPart(const clang::Stmt *S);
   bool checkVariable(const clang::ValueDecl *D);
   bool isHarmless(const clang::Stmt *S) const;

@@ -82,7 +82,7 @@ static bool isCompared(const KernelFacts &Facts,
     return llvm::any_of(llvm::concat<const AbstractLocation *const>(
                             Each.Left.Places, Each.Right.Places),
                         [&](const AbstractLocation *Where) {
-                          return Where->isWithin(Elements);
+                          return Where->block() == Elements;
                         });
   });
 }

@@ -33,18 +33,21 @@ static bool hasCopy(const KernelFacts &Facts, const ComparedAddress &Side) {
 }
 
 /// True if the host may have made the pointer to \p Where from a constant.
-static bool mayBeHostsConstant(const AbstractLocation &Where) {
+static bool mayBeHostsConstant(const KernelFacts &Facts,
+                               const AbstractLocation &Where) {
   const AbstractLocation &Block = *Where.block();
   const AbstractObject &Owner = *Block.Owner;
   if (!Where.isOutside() || Owner.IsUnknown)
     return false;
   if (Block.How == Step::Handle)
-    return isStdClass(Block.Parent->Type, "span") &&
+    return !isStdClass(Block.Parent->Type, "vector") &&
            Block.Type.isConstQualified();
-  // Old code keeps literals in `char *`, and anything in `void *`.
-  return (Block.Type.isConstQualified() ||
-          (Block.How == Step::Pointer &&
-           (Block.Type->isCharType() || Block.Type->isVoidType()))) &&
+  // Old code keeps literals in `char *`, and constants in other pointers.
+  if (Block.How == Step::Pointer && !Block.Type.isConstQualified())
+    return llvm::none_of(Facts.Accesses, [&](const AccessRecord &Each) {
+      return Each.writes() && Each.To.Where->block() == &Block;
+    });
+  return Block.Type.isConstQualified() &&
          (Block.Parent || Owner.IsThis ||
           (Owner.Decl && Owner.Decl->getType()->isReferenceType()));
 }
@@ -60,12 +63,13 @@ static void checkPart(KernelReporter &Out, const KernelFacts &Facts,
 }
 
 static void checkSide(KernelReporter &Out, const KernelFacts &Facts,
-                      const CaptureUses &Uses, const Site &At,
+                      const CaptureUses &Uses, const AddressComparison &Made,
                       const ComparedAddress &Own,
                       const ComparedAddress &Other) {
+  const Site &At = Made.At;
   for (const AbstractLocation *Where : Own.Places) {
     // A pointer that walks an array, and its end, have the same places.
-    if (Own == Other && Where->block()->IsExceeded)
+    if (Made.MayEndWalk && Own == Other)
       continue;
     const ValueDecl *Variable = Where->Owner->Decl;
     if (Facts.CapturedConstants.contains(Variable) &&
@@ -80,7 +84,7 @@ static void checkSide(KernelReporter &Out, const KernelFacts &Facts,
             return Each->Owner != Where->Owner;
           }))
         checkPart(Out, Facts, At, *Where);
-    } else if (mayBeHostsConstant(*Where)) {
+    } else if (mayBeHostsConstant(Facts, *Where)) {
       return Out.report(Diag::ConstantComparedWithHosts, At,
                         {Where->describe()});
     }
@@ -90,8 +94,8 @@ static void checkSide(KernelReporter &Out, const KernelFacts &Facts,
 void checkConstants(KernelReporter &Out, const KernelFacts &Facts,
                     const CaptureUses &Uses) {
   for (const AddressComparison &Each : Facts.Comparisons) {
-    checkSide(Out, Facts, Uses, Each.At, Each.Left, Each.Right);
-    checkSide(Out, Facts, Uses, Each.At, Each.Right, Each.Left);
+    checkSide(Out, Facts, Uses, Each, Each.Left, Each.Right);
+    checkSide(Out, Facts, Uses, Each, Each.Right, Each.Left);
   }
   for (const Event &Each : Facts.Events)
     if (Each.What == Event::Kind::LeavesObject && Each.At.Loop &&

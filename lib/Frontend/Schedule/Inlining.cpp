@@ -341,7 +341,7 @@ private:
     ++Text.Begin;
     --Text.End;
     const std::optional<Vocabulary> Words =
-        Names.vocabularyOf(Block, Source.verbatim(Text));
+        vocabularyOf(U, Block, Source.verbatim(Text));
     // A pragma might have silenced warnings that a copy would give.
     if (!Words || !canBeCopied(Block, Source.verbatim(Text)) ||
         Source.verbatim({Text.File, 0, Text.Begin})

@@ -3,43 +3,10 @@
 #include "Frontend/Schedule/NameLookup.h"
 #include "Frontend/AST/Names.h"
 #include "clang/AST/ASTLambda.h"
-#include "clang/Lex/Preprocessor.h"
-#include "clang/Sema/Sema.h"
 
 using namespace clang;
 
 namespace weft::schedule {
-
-void Vocabulary::add(const Vocabulary &Other) {
-  std::erase_if(Own, [&](const std::string &Word) {
-    return Other.All.contains(Word) && !Other.Own.contains(Word);
-  });
-  for (const std::string &Word : Other.Own)
-    if (!All.contains(Word))
-      Own.insert(Word);
-  All.insert(Other.All.begin(), Other.All.end());
-  Unqualified.insert(Other.Unqualified.begin(), Other.Unqualified.end());
-  InMacros.insert(Other.InMacros.begin(), Other.InMacros.end());
-  Operators.insert(Other.Operators.begin(), Other.Operators.end());
-}
-
-void forEachIdentifier(
-    StringRef Text, const LangOptions &Language,
-    llvm::function_ref<void(StringRef, size_t, bool)> Visit) {
-  const std::string Terminated = Text.str();
-  const char *const Start = Terminated.c_str();
-  Lexer Raw({}, Language, Start, Start, Start + Terminated.size());
-  bool IsQualified = false;
-  Token Next;
-  for (Raw.LexFromRawLexer(Next); Next.isNot(tok::eof);
-       Raw.LexFromRawLexer(Next)) {
-    if (Next.is(tok::raw_identifier))
-      Visit(Next.getRawIdentifier(), Next.getRawIdentifier().data() - Start,
-            IsQualified);
-    IsQualified =
-        Next.isOneOf(tok::period, tok::arrow, tok::coloncolon, tok::hash);
-  }
-}
 
 std::multiset<std::string> namesDeclaredIn(const FunctionDecl *Function) {
   struct Finder : ConstDynamicRecursiveASTVisitor {
@@ -95,53 +62,6 @@ std::set<std::string> outerNamesIn(const FunctionDecl *Function) {
   return std::move(Found.Names);
 }
 
-std::optional<Vocabulary> NameLookup::vocabularyOf(const Stmt *Code,
-                                                   StringRef Text) const {
-  const Preprocessor &Tokens = U.Actions.getPreprocessor();
-  Vocabulary Words;
-  std::vector<std::string> Pending;
-  auto Add = [&](StringRef Name, bool IsQualified) {
-    if (Words.All.emplace(Name).second)
-      Pending.emplace_back(Name);
-    if (!IsQualified)
-      Words.Unqualified.emplace(Name);
-  };
-  forEachIdentifier(Text, U.AST.getLangOpts(),
-                    [&](StringRef Name, size_t, bool IsQualified) {
-                      Add(Name, IsQualified);
-                    });
-  while (!Pending.empty()) {
-    const IdentifierInfo *Name = Tokens.getIdentifierInfo(Pending.back());
-    Pending.pop_back();
-    for (const MacroDirective *Each =
-             Tokens.getLocalMacroDirectiveHistory(Name);
-         Each; Each = Each->getPrevious()) {
-      const auto *Definition = dyn_cast<DefMacroDirective>(Each);
-      if (!Definition)
-        continue;
-      const MacroInfo &Macro = *Definition->getInfo();
-      for (const Token &Part : Macro.tokens()) {
-        if (Part.isOneOf(tok::hash, tok::hashhash))
-          return std::nullopt;
-        if (const IdentifierInfo *Word = Part.getIdentifierInfo();
-            Word && Macro.getParameterNum(Word) < 0) {
-          Add(Word->getName(), /*IsQualified=*/false);
-          Words.InMacros.emplace(Word->getName());
-        }
-      }
-    }
-  }
-  forEachStmt(Code, [&](const Stmt *S) {
-    const Operation Op = operationOf(S);
-    for (const Expr *Operand : {Op.Left, Op.Right})
-      if (Operand &&
-          Operand->IgnoreParenImpCasts()->getType()->isOverloadableType())
-        Words.Operators.insert(Op.Kind);
-    return true;
-  });
-  return Words;
-}
-
 void NameLookup::index(const DeclContext *Scope) {
   for (const Decl *D : Scope->decls()) {
     if (const auto *Named = dyn_cast<NamedDecl>(D);
@@ -164,17 +84,11 @@ bool NameLookup::changesBetween(const Vocabulary &Words, SourceLocation From,
   auto IsDeclaredBetween = [&](DeclarationName Name) {
     return llvm::any_of(Declared.lookup(Name), IsBetween);
   };
-  const Preprocessor &Tokens = U.Actions.getPreprocessor();
-  for (const std::string &Word : Words.All) {
-    const IdentifierInfo *Name = Tokens.getIdentifierInfo(Word);
-    for (const MacroDirective *Each =
-             Tokens.getLocalMacroDirectiveHistory(Name);
-         Each; Each = Each->getPrevious())
-      if (IsBetween(Each->getLocation()))
-        return true;
-    if (!Words.Own.contains(Word) && IsDeclaredBetween(Name))
+  for (const std::string &Word : Words.All)
+    if (changesMacro(U, Word, {From, To}) ||
+        (!Words.Own.contains(Word) &&
+         IsDeclaredBetween(&U.AST.Idents.get(Word))))
       return true;
-  }
   return IsDeclaredBetween(DeclarationName::getUsingDirectiveName()) ||
          llvm::any_of(Words.Operators, [&](OverloadedOperatorKind Kind) {
            return IsDeclaredBetween(

@@ -3,29 +3,10 @@
 #ifndef WEFT_FRONTEND_SCHEDULE_NAMELOOKUP_H
 #define WEFT_FRONTEND_SCHEDULE_NAMELOOKUP_H
 
+#include "Frontend/AST/Vocabulary.h"
 #include "Frontend/Schedule/Nest.h"
 
 namespace weft::schedule {
-
-/// The identifiers in some text, and in the macros that it may expand.
-struct Vocabulary {
-  std::set<std::string> All;
-  /// Those that a nearer declaration would hide.
-  std::set<std::string> Unqualified;
-  std::set<std::string> InMacros;
-  /// Those that only ever name the text's own variables.
-  std::set<std::string> Own;
-  /// The operators that it applies to classes or enumerations.
-  std::set<clang::OverloadedOperatorKind> Operators;
-
-  void add(const Vocabulary &Other);
-};
-
-/// Calls \p Visit for each identifier of \p Text, with its offset and whether
-/// it follows `.`, `->`, `::` or `#`.
-void forEachIdentifier(
-    llvm::StringRef Text, const clang::LangOptions &Language,
-    llvm::function_ref<void(llvm::StringRef, size_t, bool)> Visit);
 
 /// The names that \p Function declares, its parameters included. A
 /// using-directive counts as the empty name.
@@ -37,10 +18,6 @@ std::set<std::string> outerNamesIn(const clang::FunctionDecl *Function);
 class NameLookup {
 public:
   explicit NameLookup(Unit &U) : U(U) {}
-
-  /// Of \p Code, whose text is \p Text. None if a macro may make new names.
-  std::optional<Vocabulary> vocabularyOf(const clang::Stmt *Code,
-                                         llvm::StringRef Text) const;
 
   /// True if each of \p Words, which \p Callee uses, finds the same at \p Site
   /// in \p Caller.

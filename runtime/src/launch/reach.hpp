@@ -126,6 +126,8 @@ struct Reach {
     const UsePlan *plan;
     Interval run;
     Interval room;
+    /// The room is not that of the kernel's subscripts.
+    bool is_guess;
   };
 
   void clear();
@@ -150,7 +152,7 @@ struct Reach {
   std::vector<StoredArray> replaceable_arrays;
 
   std::vector<Search> searches;
-  /// Where the kernel's pointers to numbers lead. No table spans one of these.
+  /// Where the kernel's pointers to numbers lead, which shows where other data starts.
   std::vector<Address> numbers;
 
   std::vector<Word> words;

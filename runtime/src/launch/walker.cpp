@@ -109,7 +109,7 @@ void Walker::follow(Address handle, const UsePlan::Edge &edge, Trust trust) {
   const TypeLayout &layout = *edge.layout;
   note_words(handle, layout.bytes);
   if (layout.kind == Kind::pointer || layout.kind == Kind::reference || edge.leaves_view)
-    follow_pointer(aim(handle + layout.first_slot, edge), edge, trust);
+    follow_pointer(handle + layout.first_slot, edge, trust);
   else if (layout.kind == Kind::sequence)
     follow_sequence(handle, edge, trust);
   else if (layout.kind == Kind::array)
@@ -154,8 +154,10 @@ Address Walker::aim(Address slot, const UsePlan::Edge &edge) {
   return value;
 }
 
-void Walker::follow_pointer(Address value, const UsePlan::Edge &edge, Trust trust) {
+void Walker::follow_pointer(Address slot, const UsePlan::Edge &edge, Trust trust) {
   const UsePlan &plan = *edge.target;
+  Address value = aim(slot, edge);
+  const auto shift = static_cast<Index>(value - load_word(slot));
   if (value == 0)
     return;
   if (edge.layout->kind == Kind::reference && trust == Trust::sure)
@@ -197,7 +199,7 @@ void Walker::follow_pointer(Address value, const UsePlan::Edge &edge, Trust trus
     last_interior_ = {extent.begin, extent.end - object.size()};
   }
   if (leads_on(plan) && place.extent.kind != Extent::Kind::none)
-    add_table(place, edge, trust);
+    add_table(place, shift, edge, trust);
 }
 
 void Walker::follow_sequence(Address handle, const UsePlan::Edge &edge, Trust trust) {

@@ -76,15 +76,15 @@ private:
   /// The pointer in `slot`, moved into its allocation if its subscripts lead to another one than
   /// it lies in.
   Address aim(Address slot, const UsePlan::Edge &edge);
-  void follow_pointer(Address value, const UsePlan::Edge &edge, Trust trust);
+  void follow_pointer(Address slot, const UsePlan::Edge &edge, Trust trust);
   void follow_sequence(Address handle, const UsePlan::Edge &edge, Trust trust);
   void follow_array(Address handle, const UsePlan::Edge &edge, Trust trust);
   void find_hidden_arrays(Interval bytes, const UsePlan &plan);
   /// The memory that a pointer with an unknown subscript leads to. Returns the pointer's place,
   /// with the extent that holds its objects.
   Location add_extents(Location place, std::size_t size, Reached range, Trust trust);
-  /// Those objects, if they hold pointers.
-  void add_table(const Location &place, const UsePlan::Edge &edge, Trust trust);
+  /// Those objects, if they hold pointers. `aim` has moved the pointer by `shift` bytes.
+  void add_table(const Location &place, Index shift, const UsePlan::Edge &edge, Trust trust);
   /// They fill an allocation from the pointer on, up to any other data that they point to in it.
   /// Elsewhere they last as long as their pointers make sense. `entries` is empty, or holds all
   /// that the kernel's subscripts can name. Returns the part that it and `search_tables` cover.

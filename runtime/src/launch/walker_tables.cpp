@@ -51,7 +51,7 @@ bool holds_pointer(Address object, const UsePlan &plan) {
 
 } // namespace
 
-void Walker::add_table(const Location &place, const UsePlan::Edge &edge, Trust trust) {
+void Walker::add_table(const Location &place, Index shift, const UsePlan::Edge &edge, Trust trust) {
   const UsePlan &plan = *edge.target;
   const std::size_t size = plan.layout->bytes;
   const Interval all = objects_in(place.extent.bytes, place.at, size);
@@ -63,7 +63,8 @@ void Walker::add_table(const Location &place, const UsePlan::Edge &edge, Trust t
   Interval entries;
   if (const Use *const use = use_of(edge); use != nullptr && use->entries.count > 0) {
     const auto address_of = [&](Index subscript) {
-      const Index zero = static_cast<Index>(place.at - all.begin) / static_cast<Index>(size);
+      const Index zero =
+          (static_cast<Index>(place.at - all.begin) - shift) / static_cast<Index>(size);
       return all.begin +
              size * std::clamp<Index>(zero + subscript, 0, static_cast<Index>(all.size() / size));
     };
@@ -136,7 +137,7 @@ Interval Walker::add_run(const Location &place, const UsePlan &plan, Trust trust
         entries.empty() ? enclosure_of(place, plan, run, other_data) & all : entries, start, size);
     if (!wanted.empty()) {
       searched = run | wanted;
-      reach_.searches.push_back({place, &plan, run, searched});
+      reach_.searches.push_back({place, &plan, run, searched, entries.empty()});
     }
   }
   if (runs != nullptr)
@@ -170,9 +171,15 @@ Interval Walker::enclosure_of(const Location &place, const UsePlan &plan, Interv
 
 void Walker::search_tables() {
   while (!reach_.searches.empty()) {
-    auto [place, plan, run, room] = reach_.searches.back();
+    auto [place, plan, run, room, is_guess] = reach_.searches.back();
     reach_.searches.pop_back();
     for (const Address at : reach_.numbers) {
+      // Anywhere but in a pointer's place, the number may be a member of an entry.
+      const std::size_t offset = (at - room.begin) % plan->layout->bytes;
+      if (!is_guess ||
+          slots_within(plan->slots, Interval{offset, offset + 1}.rounded_out(sizeof(Address)))
+              .empty())
+        continue;
       if (run.end <= at && at < room.end)
         room.end = at;
       else if (room.begin <= at && at < run.begin)

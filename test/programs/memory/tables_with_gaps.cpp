@@ -173,6 +173,53 @@ template <class... Offsets> void show_pack(Offsets... offsets) {
   std::printf("pack: %ld\n", total);
 }
 
+/// The pointer lies outside the table, and the first loop starts at the table's end.
+void show_offset() {
+  std::vector<int> cells(many);
+  std::vector<int *> entries(many);
+  fill(entries.data(), many, cells);
+  constexpr int start = 100000;
+  int *const *const table = entries.data() - start;
+  const int *const first = cells.data();
+  long total = 0;
+  [[weft::parallel, weft::sum(total)]]
+  for (int i = start + many - 1; i >= start; --i) {
+    const int *const entry = table[i];
+    if (!is_gap(i - start))
+      total += entry - first;
+  }
+  [[weft::parallel, weft::sum(total)]]
+  for (int i = start; i < start + many; ++i) {
+    if (!is_gap(i - start))
+      total += table[i] - first;
+  }
+  std::printf("offset: %ld\n", total);
+}
+
+/// A pointer to a number leads into the table itself.
+void show_member() {
+  struct Entry {
+    int *cell;
+    long weight;
+  } entries[count];
+  std::vector<int> cells(count);
+  std::vector<int> order(count);
+  for (int i = 0; i < count; ++i) {
+    entries[i] = {is_gap(i) ? nonsense(i) : &cells[i], i};
+    order[i] = i;
+  }
+  const Entry *const table = entries;
+  const long *const weight = &entries[10].weight;
+  const int *const first = cells.data();
+  long total = 0;
+  [[weft::parallel, weft::sum(total)]]
+  for (int i = 0; i < count; ++i) {
+    if (!is_gap(i))
+      total += (table[order[i]].cell - first) * *weight;
+  }
+  std::printf("member: %ld\n", total);
+}
+
 int *small_variable[count];
 int *large_variable[many];
 
@@ -204,4 +251,6 @@ int main() {
   show_numbers();
   show_arrays();
   show_pack(1, 2);
+  show_offset();
+  show_member();
 }
