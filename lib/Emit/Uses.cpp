@@ -39,7 +39,7 @@ static std::vector<const char *> bitsOf(llvm::StringRef Path, const Use &Each) {
 }
 
 static std::string subscriptArguments(const Use &Each) {
-  const std::string Subscripts =
+  std::string Subscripts =
       Each.Subscripts.empty()
           ? ""
           : fmt::format(", weft_rt::subscripts({})", Each.Subscripts);
