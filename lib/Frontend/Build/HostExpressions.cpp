@@ -26,13 +26,13 @@ bool HostExpressionBuilder::add(const Expr *E) {
     return fail("it is a list");
   if (E && !U.span(E))
     return fail("it is spelt inside a macro");
-  if (E && (hasSideEffects(U, E) || !check(E, E->getSourceRange())))
+  if (E && (hasSideEffects(U, E) || !check(E)))
     return fail("it has side effects");
   Result.Values.push_back(E ? U.span(E) : Span());
   return true;
 }
 
-bool HostExpressionBuilder::check(const Expr *E, SourceRange Tokens) {
+bool HostExpressionBuilder::check(const Expr *E, const VarDecl *Initialized) {
   Checked.push_back(E);
   bool IsUniform = true;
   forEachStmt(E, [&](const Stmt *S) { return IsUniform &= checkPart(S); });
@@ -42,7 +42,7 @@ bool HostExpressionBuilder::check(const Expr *E, SourceRange Tokens) {
                         return !isInKernel(Name->getDecl()) ||
                                checkVariable(Name->getDecl());
                       }) &&
-         checkWords(E, Tokens);
+         checkWords(E, Initialized);
 }
 
 bool HostExpressionBuilder::checkUnwritten() {
@@ -114,13 +114,23 @@ static bool provides(const NamedDecl *Declared, DeclarationName Word) {
          (!Opened->lookup(Word).empty() || !Opened->using_directives().empty());
 }
 
-bool HostExpressionBuilder::checkWords(const Expr *E, SourceRange Tokens) {
-  const CharSourceRange Text = U.Sources.getExpansionRange(Tokens);
-  const std::optional<Vocabulary> Words = vocabularyOf(
+bool HostExpressionBuilder::checkWords(const Expr *E, const VarDecl *Initialized) {
+  const CharSourceRange Text = U.Sources.getExpansionRange(Initialized ? Initialized->getSourceRange() : E->getSourceRange());
+  std::optional<Vocabulary> Words = vocabularyOf(
       U, E, Lexer::getSourceText(Text, U.Sources, U.AST.getLangOpts()));
   if (!Words)
     return Facts.OtherDeclarations.empty() ||
            fail("its macro may name what the kernel declares");
+  // A local variable or a member hides what a using-directive provides.
+  Words->Unqualified.erase(identifierOf(Initialized).str());
+  forEachStmt(E, [&](const Stmt *S) {
+    const VarDecl *Variable = variableNamedBy(S);
+    if (const auto *Member = dyn_cast<MemberExpr>(S); Member && Member->isImplicitAccess())
+      Words->Unqualified.erase(identifierOf(Member->getMemberDecl()).str());
+    else if (Variable && Variable->isLocalVarDeclOrParm())
+      Words->Unqualified.erase(identifierOf(Variable).str());
+    return true;
+  });
   const SourceRange Whole =
       U.Sources.getExpansionRange(Kernel.Statement->getSourceRange())
           .getAsRange();
@@ -147,7 +157,7 @@ bool HostExpressionBuilder::checkVariable(const ValueDecl *D) {
   const std::string Why =
       fmt::format("'{}' is computed in the kernel", D->getNameAsString());
   if (!IsFixed || hasSideEffects(U, Local->getInit()) ||
-      !check(Local->getInit(), Local->getSourceRange())) {
+      !check(Local->getInit(), Local)) {
     Failure = Why;
     return false;
   }

@@ -34,10 +34,10 @@ public:
   std::string Failure;
 
 private:
-  /// \p Tokens are those of \p E, or of the declaration that it initialises.
-  bool check(const clang::Expr *E, clang::SourceRange Tokens);
+  /// The declaration of \p Initialized is copied along with \p E.
+  bool check(const clang::Expr *E, const clang::VarDecl *Initialized = nullptr);
   /// The text must mean the same outside the kernel.
-  bool checkWords(const clang::Expr *E, clang::SourceRange Tokens);
+  bool checkWords(const clang::Expr *E, const clang::VarDecl *Initialized);
   bool checkPart(const clang::Stmt *S);
   bool checkVariable(const clang::ValueDecl *D);
   bool isHarmless(const clang::Stmt *S) const;
