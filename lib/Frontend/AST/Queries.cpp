@@ -95,13 +95,6 @@ const Expr *strip(const Expr *E) {
   return E;
 }
 
-const VarDecl *variableNamedBy(const Stmt *S) {
-  if (const auto *Member = dyn_cast<MemberExpr>(S))
-    return dyn_cast<VarDecl>(Member->getMemberDecl());
-  const auto *Name = dyn_cast<DeclRefExpr>(S);
-  return Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-}
-
 const CXXConstructExpr *constructionOf(const VarDecl *D) {
   if (!D->hasInit() || D->getType()->isReferenceType())
     return nullptr;

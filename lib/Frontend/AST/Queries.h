@@ -65,8 +65,6 @@ const clang::Expr *strip(const clang::Expr *E);
 
 /// The constructor call that initialises \p D, also in `auto d = T(...)`.
 const clang::CXXConstructExpr *constructionOf(const clang::VarDecl *D);
-/// The variable or static member that \p S names; null if none.
-const clang::VarDecl *variableNamedBy(const clang::Stmt *S);
 
 /// The variable or binding that \p E just names.
 const clang::ValueDecl *namedVariable(const clang::Expr *E);

@@ -55,21 +55,21 @@ static const Expr *pointerSteppedBy(const Stmt *S) {
                              OO_PlusEqual, OO_MinusEqual},
                             Op.Kind) &&
                  Op.Left->getType()->isPointerType()
-             ? strip(Op.Left)
+             ? Op.Left
              : nullptr;
 }
 
 /// True for pointer arithmetic, and for a local variable that takes part in
 /// some.
 static bool isStepped(const Expr *Pointer) {
-  const VarDecl *Variable = variableNamedBy(strip(Pointer));
+  const ValueDecl *Variable = namedVariable(Pointer);
   const FunctionDecl *Function =
       Variable ? enclosingFunction(Variable) : nullptr;
   return pointerSteppedBy(strip(Pointer)) ||
          (Function && !Variable->getType().isConstQualified() &&
           anyStmt(Function->getBody(), [&](const Stmt *S) {
             const Expr *Stepped = pointerSteppedBy(S);
-            return Stepped && variableNamedBy(Stepped) == Variable;
+            return Stepped && namedVariable(Stepped) == Variable;
           }));
 }
 

@@ -114,8 +114,10 @@ static bool provides(const NamedDecl *Declared, DeclarationName Word) {
          (!Opened->lookup(Word).empty() || !Opened->using_directives().empty());
 }
 
-bool HostExpressionBuilder::checkWords(const Expr *E, const VarDecl *Initialized) {
-  const CharSourceRange Text = U.Sources.getExpansionRange(Initialized ? Initialized->getSourceRange() : E->getSourceRange());
+bool HostExpressionBuilder::checkWords(const Expr *E,
+                                       const VarDecl *Initialized) {
+  const CharSourceRange Text = U.Sources.getExpansionRange(
+      Initialized ? Initialized->getSourceRange() : E->getSourceRange());
   std::optional<Vocabulary> Words = vocabularyOf(
       U, E, Lexer::getSourceText(Text, U.Sources, U.AST.getLangOpts()));
   if (!Words)
@@ -124,8 +126,10 @@ bool HostExpressionBuilder::checkWords(const Expr *E, const VarDecl *Initialized
   // A local variable or a member hides what a using-directive provides.
   Words->Unqualified.erase(identifierOf(Initialized).str());
   forEachStmt(E, [&](const Stmt *S) {
-    const VarDecl *Variable = variableNamedBy(S);
-    if (const auto *Member = dyn_cast<MemberExpr>(S); Member && Member->isImplicitAccess())
+    const auto *Name = dyn_cast<DeclRefExpr>(S);
+    const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+    if (const auto *Member = dyn_cast<MemberExpr>(S);
+        Member && Member->isImplicitAccess())
       Words->Unqualified.erase(identifierOf(Member->getMemberDecl()).str());
     else if (Variable && Variable->isLocalVarDeclOrParm())
       Words->Unqualified.erase(identifierOf(Variable).str());

@@ -184,6 +184,14 @@ const VarDecl *knownScalarLoadedBy(const Stmt *S) {
   return IsKnown ? Named : nullptr;
 }
 
+/// The variable that \p S names, also as a static member of an object.
+const VarDecl *variableNamedBy(const Stmt *S) {
+  if (const auto *Member = dyn_cast<MemberExpr>(S))
+    return dyn_cast<VarDecl>(Member->getMemberDecl());
+  const auto *Name = dyn_cast<DeclRefExpr>(S);
+  return Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+}
+
 /// Each `x` for which \p S compares `&x` or computes with it.
 SmallVector<const Expr *, 2> objectsLocatedBy(const Stmt *S) {
   const auto *Binary = dyn_cast<BinaryOperator>(S);

@@ -63,20 +63,17 @@ static void checkPart(KernelReporter &Out, const KernelFacts &Facts,
 }
 
 static void checkSide(KernelReporter &Out, const KernelFacts &Facts,
-                      const CaptureUses &Uses, const AddressComparison &Made,
+                      const CaptureUses &Uses, const Site &At,
                       const ComparedAddress &Own,
                       const ComparedAddress &Other) {
-  const Site &At = Made.At;
+  const bool MeetsCopy = hasCopy(Facts, Other);
   for (const AbstractLocation *Where : Own.Places) {
-    // A pointer that walks an array, and its end, have the same places.
-    if (Made.MayEndWalk && Own == Other)
-      continue;
     const ValueDecl *Variable = Where->Owner->Decl;
     if (Facts.CapturedConstants.contains(Variable) &&
         Facts.ReachedConstants.contains(Variable)) {
       if (Other.Places.empty() && Uses.hasIdentity(*Where))
         Out.report(Diag::ConstantHasTwoAddresses, At, {Where->Owner->Name});
-    } else if (!hasCopy(Facts, Other)) {
+    } else if (!MeetsCopy) {
       continue;
     } else if (constantCopiedAt(Facts, *Where)) {
       if (Other.MayBeConstant ||
@@ -94,8 +91,11 @@ static void checkSide(KernelReporter &Out, const KernelFacts &Facts,
 void checkConstants(KernelReporter &Out, const KernelFacts &Facts,
                     const CaptureUses &Uses) {
   for (const AddressComparison &Each : Facts.Comparisons) {
-    checkSide(Out, Facts, Uses, Each, Each.Left, Each.Right);
-    checkSide(Out, Facts, Uses, Each, Each.Right, Each.Left);
+    // A pointer that walks an array, and its end, have the same places.
+    if (Each.MayEndWalk && Each.Left == Each.Right)
+      continue;
+    checkSide(Out, Facts, Uses, Each.At, Each.Left, Each.Right);
+    checkSide(Out, Facts, Uses, Each.At, Each.Right, Each.Left);
   }
   for (const Event &Each : Facts.Events)
     if (Each.What == Event::Kind::LeavesObject && Each.At.Loop &&

@@ -174,7 +174,7 @@ void Walker::follow_pointer(Address slot, const UsePlan::Edge &edge, Trust trust
     return add_objects(place, {place.at, place.at}, plan, Trust::doubtful);
 
   if (trust == Trust::sure && plan.slots.empty())
-    note_numbers(place, range_for(plan, {}));
+    note_numbers(place, plan.layout->bytes == 1);
 
   const Interval object{place.at, place.at + plan.layout->bytes};
   if (edge.is_single) {

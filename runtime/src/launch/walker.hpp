@@ -99,7 +99,7 @@ private:
   void check_reachable(const char *name, Address at, Trust trust) const;
   /// The place that a pointer or a container leads to.
   static Location routed(Location place, Trust trust);
-  void note_numbers(const Location &place, const Reached &range);
+  void note_numbers(const Location &place, bool is_raw);
   void note_words(Address at, std::size_t bytes);
   void add_objects(const Location &place, Interval bytes, const UsePlan &plan, Trust trust,
                    Footprint::Role role = Footprint::Role::plain);

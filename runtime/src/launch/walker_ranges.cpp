@@ -41,8 +41,8 @@ void Walker::add_range(const Location &place, Reached range) {
   }
 }
 
-void Walker::note_numbers(const Location &place, const Reached &range) {
-  if (deferred_ != nullptr && place.extent.kind != Extent::Kind::large_block && !range.is_raw)
+void Walker::note_numbers(const Location &place, bool is_raw) {
+  if (deferred_ != nullptr && place.extent.kind != Extent::Kind::large_block && !is_raw)
     reach_.numbers.push_back(place.at);
 }
 
@@ -61,9 +61,8 @@ void Walker::add_elements(const char *name, const Footprint &elements) {
   if (elements.bytes == 0)
     return;
   const Location place = locate(address(elements.first));
-  const Reached range = range_for(name, elements, {place.at, place.at + elements.bytes});
-  note_numbers(place, range);
-  add_range(place, range);
+  note_numbers(place, elements.raw);
+  add_range(place, range_for(name, elements, {place.at, place.at + elements.bytes}));
 }
 
 void Walker::add_pointer(const char *name, const Footprint &target) {
@@ -72,7 +71,7 @@ void Walker::add_pointer(const char *name, const Footprint &target) {
   const Location place = routed(look_up(address(target.first)), Trust::sure);
   Reached range = range_for(name, target, {place.at, place.at});
   range.is_overwritten = false;
-  note_numbers(place, range);
+  note_numbers(place, range.is_raw);
   if (place.is_foreign())
     add_range(place, range);
   else
@@ -85,7 +84,7 @@ void Walker::add_counted(const char *name, const Footprint &elements) {
   const Location place = routed(locate(address(elements.first)), Trust::sure);
   Reached range = range_for(name, elements, {place.at, place.at + elements.bytes});
   range.is_loose = place.extent.kind == Extent::Kind::none;
-  note_numbers(place, range);
+  note_numbers(place, range.is_raw);
   if (place.extent.kind == Extent::Kind::large_block)
     range.bytes = range.bytes & place.extent.bytes;
   add_range(place, range);

@@ -49,6 +49,22 @@ bool holds_pointer(Address object, const UsePlan &plan) {
                              [&](Slot slot) { return is_pointer(load_word(object + slot.at())); });
 }
 
+/// The part of `room` around `run` in which no other data is known to start.
+Interval up_to_numbers(Interval room, Interval run, const UsePlan &plan,
+                       std::span<const Address> numbers) {
+  for (const Address at : numbers) {
+    // Anywhere but in a pointer's place, the number may be a member of an entry.
+    const std::size_t offset = (at - room.begin) % plan.layout->bytes;
+    if (slots_within(plan.slots, Interval{offset, offset + 1}.rounded_out(sizeof(Address))).empty())
+      continue;
+    if (run.end <= at && at < room.end)
+      room.end = at;
+    else if (room.begin <= at && at < run.begin)
+      room.begin = run.begin;
+  }
+  return room;
+}
+
 } // namespace
 
 void Walker::add_table(const Location &place, Index shift, const UsePlan::Edge &edge, Trust trust) {
@@ -173,18 +189,8 @@ void Walker::search_tables() {
   while (!reach_.searches.empty()) {
     auto [place, plan, run, room, is_guess] = reach_.searches.back();
     reach_.searches.pop_back();
-    for (const Address at : reach_.numbers) {
-      // Anywhere but in a pointer's place, the number may be a member of an entry.
-      const std::size_t offset = (at - room.begin) % plan->layout->bytes;
-      if (!is_guess ||
-          slots_within(plan->slots, Interval{offset, offset + 1}.rounded_out(sizeof(Address)))
-              .empty())
-        continue;
-      if (run.end <= at && at < room.end)
-        room.end = at;
-      else if (room.begin <= at && at < run.begin)
-        room.begin = run.begin;
-    }
+    if (is_guess)
+      room = up_to_numbers(room, run, *plan, reach_.numbers);
     // The direct walk would otherwise search a frame once for each pointer into it.
     if (done_.insert({Step::Kind::outliers, room.begin, plan, room.size()}).second) {
       add_outliers(place, *plan, {room.begin, run.begin});
