@@ -9,6 +9,7 @@
 
 namespace bits {
 constexpr int mask = 3;
+constexpr int operator""_words(unsigned long long count) { return 4 * count; }
 }
 struct Traits {
   static constexpr int width = 4;
@@ -27,7 +28,7 @@ int main(int argc, char **) {
 
   // CHECK: weft_rt::entries({{.*}}x / sizeof(T)
   SUM for (int i = 0; i < 2; ++i) total += *table[i + x / sizeof(T)];
-  // CHECK-NOT: weft_rt::exactly({{.*}}{{sizeof|mask|width|STEP|tuple_size}}
+  // CHECK-NOT: weft_rt::exactly({{.*}}{{sizeof|mask|width|STEP|tuple_size|_words}}
   SUM for (int i = 0; i < 2; ++i) { using T = char; total += *table[i + x / sizeof(T)]; }
   SUM for (int i = 0; i < 2; ++i) { using W = Traits; total += *table[i + x / W::width]; }
   SUM for (int i = 0; i < 2; ++i) { using namespace bits; total += *table[i + (x >> mask)]; }
@@ -42,6 +43,7 @@ int main(int argc, char **) {
     total += *table[i + x / STEP];
 #undef STEP
   }
-  // OUT: 90
+  SUM for (int i = 0; i < 2; ++i) { using namespace bits; total += *table[i + x / 1_words]; }
+  // OUT: 101
   std::printf("%ld\n", total);
 }

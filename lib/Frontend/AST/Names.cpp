@@ -56,6 +56,13 @@ llvm::SetVector<const DeclRefExpr *> namesIn(const Stmt *Code) {
   return std::move(Names.Found);
 }
 
+llvm::SetVector<const DeclRefExpr *> namesIn(const VarDecl *Variable) {
+  NameFinder Names;
+  Names.TraverseDecl(Variable);
+  Names.search(Variable->getInit());
+  return std::move(Names.Found);
+}
+
 bool usesName(const Stmt *Code, DeclarationName Name, const Stmt *Except) {
   NameFinder Names;
   Names.Skipped = Except;

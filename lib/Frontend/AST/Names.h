@@ -9,6 +9,9 @@ namespace weft {
 
 /// forEachStmt does not enter types, such as `decltype(x)`.
 llvm::SetVector<const clang::DeclRefExpr *> namesIn(const clang::Stmt *Code);
+/// Those in its type and its initialiser.
+llvm::SetVector<const clang::DeclRefExpr *>
+namesIn(const clang::VarDecl *Variable);
 
 /// True if \p Code, outside \p Except, finds something by the plain \p Name.
 bool usesName(const clang::Stmt *Code, clang::DeclarationName Name,

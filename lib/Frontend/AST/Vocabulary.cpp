@@ -81,7 +81,10 @@ std::optional<Vocabulary> vocabularyOf(const Unit &U, const Stmt *Code,
     for (const Expr *Operand : {Op.Left, Op.Right})
       if (Operand &&
           Operand->IgnoreParenImpCasts()->getType()->isOverloadableType())
-        Words.Operators.insert(Op.Kind);
+        Words.Operators.insert(
+            U.AST.DeclarationNames.getCXXOperatorName(Op.Kind));
+    if (const auto *Literal = dyn_cast<UserDefinedLiteral>(S))
+      Words.Operators.insert(Literal->getDirectCallee()->getDeclName());
     return true;
   });
   return Words;
@@ -97,6 +100,23 @@ bool changesMacro(const Unit &U, StringRef Name, SourceRange Range) {
                                 Range.getBegin(), Range.getEnd()))
       return true;
   return false;
+}
+
+bool changesAnyMacro(const Unit &U, SourceRange Range) {
+  return llvm::any_of(U.Actions.getPreprocessor().macros(),
+                      [&](const auto &Macro) {
+                        return changesMacro(U, Macro.first->getName(), Range);
+                      });
+}
+
+llvm::SetVector<const DeclContext *>
+scopesOpenedWith(const DeclContext *Scope) {
+  llvm::SetVector<const DeclContext *> Opened;
+  Opened.insert(Scope);
+  for (size_t Next = 0; Next < Opened.size(); ++Next)
+    for (const UsingDirectiveDecl *Each : Opened[Next]->using_directives())
+      Opened.insert(Each->getNominatedNamespace()->getPrimaryContext());
+  return Opened;
 }
 
 } // namespace weft

@@ -15,8 +15,9 @@ struct Vocabulary {
   std::set<std::string> InMacros;
   /// Those that only ever name the text's own variables.
   std::set<std::string> Own;
-  /// The operators that it applies to classes or enumerations.
-  std::set<clang::OverloadedOperatorKind> Operators;
+  /// The operators that it applies to classes or enumerations, and those of its
+  /// literals' suffixes.
+  llvm::DenseSet<clang::DeclarationName> Operators;
 
   void add(const Vocabulary &Other);
 };
@@ -34,6 +35,11 @@ std::optional<Vocabulary> vocabularyOf(const Unit &U, const clang::Stmt *Code,
 /// True if a macro called \p Name is defined or undefined in \p Range.
 bool changesMacro(const Unit &U, llvm::StringRef Name,
                   clang::SourceRange Range);
+bool changesAnyMacro(const Unit &U, clang::SourceRange Range);
+
+/// \p Scope, and the namespaces that its using-directives lead to.
+llvm::SetVector<const clang::DeclContext *>
+scopesOpenedWith(const clang::DeclContext *Scope);
 
 } // namespace weft
 

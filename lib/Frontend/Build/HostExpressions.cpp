@@ -37,7 +37,7 @@ bool HostExpressionBuilder::check(const Expr *E, const VarDecl *Initialized) {
   bool IsUniform = true;
   forEachStmt(E, [&](const Stmt *S) { return IsUniform &= checkPart(S); });
   return IsUniform &&
-         llvm::all_of(namesIn(E),
+         llvm::all_of(Initialized ? namesIn(Initialized) : namesIn(E),
                       [&](const DeclRefExpr *Name) {
                         return !isInKernel(Name->getDecl()) ||
                                checkVariable(Name->getDecl());
@@ -99,29 +99,50 @@ bool HostExpressionBuilder::checkPart(const Stmt *S) {
   return true;
 }
 
-/// True if the plain \p Word may find \p Declared, or something through it.
-static bool provides(const NamedDecl *Declared, DeclarationName Word) {
-  const DeclContext *Opened = nullptr;
+/// True if \p Found is what its name means at global scope anyway.
+static bool isAlsoGlobal(const NamedDecl *Found) {
+  const auto *Alias = dyn_cast<TypedefNameDecl>(Found->getUnderlyingDecl());
+  const DeclContext *Around =
+      Found->getDeclContext()->getRedeclContext()->getParent();
+  return Around && Around->getRedeclContext()->isTranslationUnit() &&
+         llvm::any_of(
+             Found->getTranslationUnitDecl()->lookup(Found->getDeclName()),
+             [&](const NamedDecl *Global) {
+               Global = Global->getUnderlyingDecl();
+               const auto *Other = dyn_cast<TypedefNameDecl>(Global);
+               return declaresSameEntity(Global, Found->getUnderlyingDecl()) ||
+                      (Alias && Other &&
+                       ASTContext::hasSameType(Alias->getUnderlyingType(),
+                                               Other->getUnderlyingType()));
+             });
+}
+
+/// True if the plain \p Name may find \p Declared, or something new through it.
+static bool provides(const NamedDecl *Declared, DeclarationName Name) {
   if (const auto *Directive = dyn_cast<UsingDirectiveDecl>(Declared))
-    Opened = Directive->getNominatedNamespace();
-  else if (const auto *Used = dyn_cast<UsingEnumDecl>(Declared))
-    Opened = Used->getEnumDecl();
-  else if (Declared->getDeclName() == Word)
-    return true;
-  else
-    Opened = dyn_cast<EnumDecl>(Declared);
-  return Opened &&
-         (!Opened->lookup(Word).empty() || !Opened->using_directives().empty());
+    return llvm::any_of(scopesOpenedWith(Directive->getNominatedNamespace()),
+                        [&](const DeclContext *Opened) {
+                          return !llvm::all_of(Opened->lookup(Name),
+                                               isAlsoGlobal);
+                        });
+  const auto *Used = dyn_cast<UsingEnumDecl>(Declared);
+  const EnumDecl *Opened =
+      Used ? Used->getEnumDecl() : dyn_cast<EnumDecl>(Declared);
+  return Declared->getDeclName() == Name ||
+         (Opened && !Opened->lookup(Name).empty());
 }
 
 bool HostExpressionBuilder::checkWords(const Expr *E,
                                        const VarDecl *Initialized) {
   const CharSourceRange Text = U.Sources.getExpansionRange(
       Initialized ? Initialized->getSourceRange() : E->getSourceRange());
+  const SourceRange Whole =
+      U.Sources.getExpansionRange(Kernel.Statement->getSourceRange())
+          .getAsRange();
   std::optional<Vocabulary> Words = vocabularyOf(
       U, E, Lexer::getSourceText(Text, U.Sources, U.AST.getLangOpts()));
   if (!Words)
-    return Facts.OtherDeclarations.empty() ||
+    return (Facts.OtherDeclarations.empty() && !changesAnyMacro(U, Whole)) ||
            fail("its macro may name what the kernel declares");
   // A local variable or a member hides what a using-directive provides.
   Words->Unqualified.erase(identifierOf(Initialized).str());
@@ -135,16 +156,23 @@ bool HostExpressionBuilder::checkWords(const Expr *E,
       Words->Unqualified.erase(identifierOf(Variable).str());
     return true;
   });
-  const SourceRange Whole =
-      U.Sources.getExpansionRange(Kernel.Statement->getSourceRange())
-          .getAsRange();
-  for (const std::string &Word : Words->All)
-    if (changesMacro(U, Word, Whole) ||
-        (Words->Unqualified.contains(Word) &&
-         llvm::any_of(Facts.OtherDeclarations, [&](const NamedDecl *Each) {
-           return provides(Each, &U.AST.Idents.get(Word));
-         })))
+
+  SmallVector<DeclarationName> Names;
+  for (const std::string &Word : Words->All) {
+    if (changesMacro(U, Word, Whole))
       return fail(fmt::format("the kernel declares '{}'", Word));
+    if (Words->Unqualified.contains(Word))
+      Names.push_back(&U.AST.Idents.get(Word));
+  }
+  llvm::append_range(Names, Words->Operators);
+  for (const NamedDecl *Declared : Facts.OtherDeclarations)
+    for (const DeclarationName Name : Names)
+      if (provides(Declared, Name) &&
+          !U.Sources.isBeforeInTranslationUnit(
+              Text.getEnd(),
+              U.Sources.getExpansionLoc(Declared->getLocation())))
+        return fail(
+            fmt::format("the kernel declares '{}'", Name.getAsString()));
   return true;
 }
 

@@ -12,7 +12,8 @@ std::multiset<std::string> namesDeclaredIn(const FunctionDecl *Function) {
   struct Finder : ConstDynamicRecursiveASTVisitor {
     bool VisitNamedDecl(const NamedDecl *D) override {
       if (isa<UsingDirectiveDecl, UsingEnumDecl>(D) ||
-          D->getDeclName().getCXXOverloadedOperator() != OO_None)
+          D->getDeclName().getCXXOverloadedOperator() != OO_None ||
+          D->getDeclName().getCXXLiteralIdentifier())
         Names.emplace();
       else if (D->getIdentifier())
         Names.emplace(D->getName());
@@ -90,10 +91,7 @@ bool NameLookup::changesBetween(const Vocabulary &Words, SourceLocation From,
          IsDeclaredBetween(&U.AST.Idents.get(Word))))
       return true;
   return IsDeclaredBetween(DeclarationName::getUsingDirectiveName()) ||
-         llvm::any_of(Words.Operators, [&](OverloadedOperatorKind Kind) {
-           return IsDeclaredBetween(
-               U.AST.DeclarationNames.getCXXOperatorName(Kind));
-         });
+         llvm::any_of(Words.Operators, IsDeclaredBetween);
 }
 
 bool NameLookup::declares(const DeclContext *Scope, StringRef Name) const {
@@ -107,14 +105,10 @@ bool NameLookup::declares(const DeclContext *Scope, StringRef Name) const {
 
 bool NameLookup::hasNoGlobalRival(const DeclContext *Anonymous,
                                   StringRef Name) const {
-  llvm::SetVector<const DeclContext *> Visible;
-  Visible.insert(Anonymous->getParent());
-  for (size_t Next = 0; Next < Visible.size(); ++Next)
-    for (const UsingDirectiveDecl *Each : Visible[Next]->using_directives())
-      Visible.insert(Each->getNominatedNamespace()->getPrimaryContext());
-  return llvm::none_of(Visible, [&](const DeclContext *Each) {
-    return Each != Anonymous && declares(Each, Name);
-  });
+  return llvm::none_of(scopesOpenedWith(Anonymous->getParent()),
+                       [&](const DeclContext *Each) {
+                         return Each != Anonymous && declares(Each, Name);
+                       });
 }
 
 static llvm::SetVector<const DeclContext *>
@@ -158,11 +152,8 @@ bool NameLookup::findsTheSame(const Vocabulary &Words,
            }) ||
            (Namespace &&
             (!Scope->using_directives().empty() ||
-             llvm::any_of(Words.Operators, [&](OverloadedOperatorKind Kind) {
-               return !Scope
-                           ->lookup(
-                               U.AST.DeclarationNames.getCXXOperatorName(Kind))
-                           .empty();
+             llvm::any_of(Words.Operators, [&](DeclarationName Name) {
+               return !Scope->lookup(Name).empty();
              })));
   };
   const auto Own = scopesAround(Callee);
