@@ -76,6 +76,8 @@ static void writePrologue(Context &C) {
     Out.line(
         "#ifndef WEFT_SEPARATE_MEMORY\n#define WEFT_SEPARATE_MEMORY 1\n#endif");
   std::string Includes = "#include <weft/generated.hpp>";
+  if (C.P.For.isGpu() && C.P.Configuration.contains("_GLIBCXX_DEBUG"))
+    Includes.insert(0, "#include <weft/compat/late_debug_mode.h>\n");
   if (llvm::any_of(C.P.Rewrites, [](const Rewrite &R) {
         return R.Kind == RewriteKind::Borrow;
       }))

@@ -2,8 +2,8 @@
 // RUN: %verify
 // RUN: %weftc --backend=pthreads --syntax-only %s
 
-// expected-error@+1 {{the GPU's compiler includes the standard library before this line; define '_GLIBCXX_DEBUG' with -D}}
-#define _GLIBCXX_DEBUG
+// expected-error@+1 {{the GPU's compiler includes the standard library before this line; define '_GLIBCXX_USE_CXX11_ABI' with -D}}
+#define _GLIBCXX_USE_CXX11_ABI 0
 #include <cstddef>
 
 #ifdef __CUDACC__

@@ -60,6 +60,24 @@ bool isStringQuery(const FunctionDecl *Function) {
                              identifierOf(Method)));
 }
 
+const FunctionDecl *uncheckedAccessorOf(const FunctionDecl *Function) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+  if (!Method || identifierOf(Method->getParent()) != "vector" ||
+      identifierOf(dyn_cast<NamespaceDecl>(Method->getParent()->getParent())) !=
+          "__debug" ||
+      !Method->getReturnType()->isReferenceType() ||
+      (Method->getOverloadedOperator() != OO_Subscript &&
+       !llvm::is_contained({"front", "back"}, identifierOf(Method))))
+    return nullptr;
+  for (const CXXBaseSpecifier &Base : Method->getParent()->bases())
+    for (const CXXMethodDecl *Each :
+         Base.getType()->getAsCXXRecordDecl()->methods())
+      if (Each->getDeclName() == Method->getDeclName() &&
+          Each->isConst() == Method->isConst())
+        return Each;
+  return nullptr;
+}
+
 bool isComplexFunction(const FunctionDecl *Function) {
   static constexpr StringRef Names[] = {
       "abs",  "acos", "acosh", "arg",  "asin", "asinh", "atan",  "atanh",

@@ -38,6 +38,11 @@ bool isDeviceRandom(clang::QualType Type);
 /// reads or changes such a one or a `std::atomic`.
 bool isAtomicOperation(const clang::FunctionDecl *Function);
 
+/// For `[]`, `front` and `back` of libstdc++'s debug vector: the method that
+/// each calls after its check. Null for any other function.
+const clang::FunctionDecl *
+uncheckedAccessorOf(const clang::FunctionDecl *Function);
+
 } // namespace weft
 
 #endif

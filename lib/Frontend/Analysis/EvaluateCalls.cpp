@@ -92,6 +92,9 @@ AbstractValue Evaluator::evaluateCall(const CallExpr *E) {
   }
   if (Method && Method->isVirtual() && !(Member && Member->hasQualifier()))
     return Library.callUnseen(Made);
+  if (const FunctionDecl *Unchecked =
+          Method ? uncheckedAccessorOf(Method) : nullptr)
+    Made.Callee = Unchecked;
   if (Direct)
     return dispatch(Made);
 

@@ -27,9 +27,12 @@ static bool isLibraryConstant(StringRef Name) {
   return Pattern.match(Name);
 }
 
-static bool changesStandardTypes(StringRef Name) {
-  return llvm::is_contained(
-      {"_GLIBCXX_DEBUG", "_GLIBCXX_PARALLEL", "_GLIBCXX_USE_CXX11_ABI"}, Name);
+/// A GPU's compiler reads the standard library first. See late_debug_mode.h for
+/// the exception.
+static bool comesTooLate(StringRef Name, const Target &For) {
+  return For.isGpu() &&
+         (Name == "_GLIBCXX_PARALLEL" || Name == "_GLIBCXX_USE_CXX11_ABI" ||
+          (Name == "_GLIBCXX_DEBUG" && For.Kind != Backend::Cuda));
 }
 
 static bool isOnCommandLine(StringRef Name, const Preprocessor &Tokens) {
@@ -98,7 +101,7 @@ void ConfigurationMacros::settle(StringRef Name) {
 
 void ConfigurationMacros::describe(Unit &U) const {
   for (const auto &[Name, Each] : Settings) {
-    if (U.Model.For.isGpu() && changesStandardTypes(Name) &&
+    if (comesTooLate(Name, U.Model.For) &&
         StringRef(Each.Directive).contains("#define") &&
         !isOnCommandLine(Name, Tokens))
       U.report(Diag::ConfigurationTooLate, Each.Loc, {Name});

@@ -175,6 +175,8 @@ public:
       Facts.Throws.push_back(Call->getExprLoc());
       return Wrap("checked", "checked");
     }
+    if (IsAny({"vector"}) && uncheckedAccessorOf(Callee))
+      return Wrap("checked", "checked");
     if (isAtomicOperation(Callee))
       return IsAny({"atomic"}) && Wrap("referred", "atomic");
     if (isDeviceRandom(Class))

@@ -70,6 +70,17 @@
 #define WEFT_HOST_ASSEMBLY(...) __VA_ARGS__
 #endif
 
+// With `_GLIBCXX_ASSERTIONS`, libstdc++ reports a failed check through a host function.
+#if defined(WEFT_DEVICE_PASS) && defined(_GLIBCXX_ASSERTIONS) && defined(__glibcxx_assert)
+#undef __glibcxx_assert
+#if defined(__NVCC__)
+#define __glibcxx_assert(...)                                                                      \
+  (bool(__VA_ARGS__) ? void() : ::__assert_fail(#__VA_ARGS__, __FILE__, __LINE__, __func__))
+#else
+#define __glibcxx_assert(...) (bool(__VA_ARGS__) ? void() : __builtin_trap())
+#endif
+#endif
+
 /// Marks a device variable that the whole program shares. That takes relocatable device code, which
 /// Weft's flags turn on; without it each file has its own.
 #if defined(__CUDACC_RDC__) || defined(__CLANG_RDC__)

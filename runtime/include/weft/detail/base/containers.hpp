@@ -24,6 +24,10 @@ concept VectorLike = requires(T &vector) {
 template <class T>
 concept BitVectorLike = VectorLike<T> && requires(T &bits) { bits.flip(); };
 
+/// That of `_GLIBCXX_DEBUG`, which derives from the usual one.
+template <class T>
+concept DebugVector = VectorLike<T> && requires(T &vector) { vector._M_base(); };
+
 /// The elements that a subscript may name. Some programs only reserve a vector of numbers, and use
 /// that room.
 template <class Container> constexpr std::size_t usable_size(const Container &container) {

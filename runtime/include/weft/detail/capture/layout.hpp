@@ -42,6 +42,7 @@ struct TypeLayout {
   };
 
   Kind kind = Kind::plain;
+  bool is_floating = false;
   std::size_t bytes = 1;
 
   /// Record: names the parts of an object that was never constructed.
@@ -169,7 +170,7 @@ private:
 
   template <class T> static constexpr TypeLayout describe() {
     constexpr Kind kind = kind_of<T>();
-    TypeLayout layout{kind};
+    TypeLayout layout{kind, std::is_floating_point_v<std::remove_all_extents_t<T>>};
     if constexpr (std::is_reference_v<T>)
       layout.bytes = sizeof(void *);
     else if constexpr (std::is_object_v<T> && Complete<T>)
@@ -204,6 +205,9 @@ private:
     if constexpr (VectorLike<Handle> || requires { typename Handle::deleter_type; } ||
                   (StringLike<Handle> && std::is_trivially_destructible_v<Handle>))
       layout.first_slot = layout.bytes - layout.slots * sizeof(void *);
+    // A debug vector ends with a size of its own.
+    if constexpr (DebugVector<Handle>)
+      layout.first_slot -= sizeof(std::size_t);
     if constexpr (BitVectorLike<Handle>)
       describe_bits<Handle>(layout);
     else if constexpr (kind_of<T>() >= Kind::sequence)

@@ -1,4 +1,5 @@
-// `at` and `value`, which throw through functions that a GPU does not have.
+// `at`, `value` and the accessors of a debug vector, which fail through functions that a GPU does
+// not have.
 #ifndef WEFT_DETAIL_LIBRARY_CHECKED_HPP
 #define WEFT_DETAIL_LIBRARY_CHECKED_HPP
 
@@ -47,10 +48,29 @@ template <class Reference> struct Checked {
 #if defined(WEFT_DEVICE_PASS)
     if (index >= object.size())
       end_out_of_range(range_message<std::remove_cvref_t<Reference>>(), index, object.size());
-    return object[index];
+    if constexpr (DebugVector<std::remove_cvref_t<Reference>> && requires { object.data(); })
+      return object.data()[index];
+    else
+      return object[index];
 #else
     return object.at(index);
 #endif
+  }
+
+  WEFT_ALSO_HOST_ONLY
+  template <class = void>
+  WEFT_HOST_DEVICE WEFT_INLINE constexpr decltype(auto) operator[](std::size_t index) const {
+#if defined(WEFT_DEVICE_PASS)
+    return at(index);
+#else
+    return object[index];
+#endif
+  }
+  template <class = void> WEFT_HOST_DEVICE WEFT_INLINE constexpr decltype(auto) front() const {
+    return (*this)[0];
+  }
+  template <class = void> WEFT_HOST_DEVICE WEFT_INLINE constexpr decltype(auto) back() const {
+    return (*this)[object.size() - 1];
   }
 
   WEFT_ALSO_HOST_ONLY
