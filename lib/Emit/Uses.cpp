@@ -11,7 +11,8 @@ namespace weft {
 static UseMap withReadsOfWholes(const UseMap &Uses) {
   UseMap Merged;
   for (auto [Path, Each] : Uses) {
-    if (Each.Writes || Each.IsDeep || Each.IsDowncast) {
+    if (Each.Writes || Each.IsDeep || Each.IsDowncast ||
+        Each.ExcludesConstants) {
       Merged[Path].add(Each);
       continue;
     }
@@ -32,7 +33,8 @@ static std::vector<const char *> bitsOf(llvm::StringRef Path, const Use &Each) {
         std::pair(Each.IsDeep, "deep"), std::pair(Each.Repeats, "repeats"),
         std::pair(Path.ends_with("*") && !Each.IsMany, "single"),
         std::pair(Each.LeavesView, "beyond"),
-        std::pair(Each.IsDowncast, "derived")})
+        std::pair(Each.IsDowncast, "derived"),
+        std::pair(Each.ExcludesConstants, "no_constant")})
     if (IsSet)
       Bits.push_back(Name);
   return Bits;

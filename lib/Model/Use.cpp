@@ -7,9 +7,10 @@
 namespace weft {
 
 void Use::add(const Use &Other) {
-  for (bool Use::*Flag : {&Use::Reads, &Use::Writes, &Use::IsDeep, &Use::IsMany,
-                          &Use::LeavesView, &Use::Repeats, &Use::IsDowncast,
-                          &Use::IsOptional, &Use::ChangesCapture})
+  for (bool Use::*Flag :
+       {&Use::Reads, &Use::Writes, &Use::IsDeep, &Use::IsMany, &Use::LeavesView,
+        &Use::Repeats, &Use::IsDowncast, &Use::ExcludesConstants,
+        &Use::IsOptional, &Use::ChangesCapture})
     this->*Flag |= Other.*Flag;
   if (Subscripts.empty())
     Subscripts = Other.Subscripts;

@@ -30,6 +30,8 @@ struct Use {
   bool Repeats = false;
   /// It is a base class, and the kernel reaches the rest of the object.
   bool IsDowncast = false;
+  /// Its address may be compared with that of a GPU's copy of a constant.
+  bool ExcludesConstants = false;
   /// Some instantiation's type may not have this path.
   bool IsOptional = false;
   /// The write is to the captured bytes, so a copy of them will not do.

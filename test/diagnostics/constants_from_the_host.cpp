@@ -38,17 +38,20 @@ void refused(weft::Array<long> a, const Cell *cells, const Material &chosen, con
   }
 }
 
-const Material *material_of(const Cell &cell) { return cell.material ? cell.material : &steel; }
+// The launch can only tell a pointer to a constant in read-only memory.
+double measure();
+const Material measured{measure()};
+const Material *or_measured(const Material *material) { return material ? material : &measured; }
 
-void either_on_both_sides(weft::Array<long> a, const Cell *cells, char *name) {
+void either_on_both_sides(weft::Array<long> a, const Cell *cells, char *name, const Material *&out) {
+  constexpr Material lead{11.3};
+  out = &lead;
   [[weft::parallel]]
   for (int i = 0; i < 2; ++i) {
-    a[i] = material_of(cells[i]) == material_of(cells[i + 1]); // expected-error {{never equals}}
+    const Material *const own = cells[i].material;
+    a[i] = or_measured(own) == or_measured(cells[i + 1].material); // expected-error {{never equals}}
+    a[i] += (i == 0 ? own : &lead) == (i == 1 ? own : &lead); // expected-error {{the address of 'cells.material' never equals}}
     a[i] += name == unnamed; // expected-error {{the address of 'name' never equals}}
-    const Material *const one = material_of(cells[0]);
-    const Material *const other = material_of(cells[1]);
-    a[i] += long(one[i].density);
-    a[i] += one == other; // expected-error {{the address of 'cells.material' never equals}}
   }
 }
 

@@ -35,6 +35,8 @@ struct AbstractObject {
   bool IsThis = false;
   /// It leads to whatever code that is not analysed may have an address of.
   bool IsUnknown = false;
+  /// A constant that the host may point to, outside its read-only memory.
+  bool IsInWritableMemory = false;
   /// Some part of it is reassigned.
   bool IsChanged = false;
   /// Some object or array holds an address of it.

@@ -43,12 +43,14 @@ Address AbstractStore::unknownMemory() {
   return Address::within(Unknown);
 }
 
-Address AbstractStore::constant(bool HoldsAddress) {
-  AbstractLocation *&Known = Constants[HoldsAddress];
-  if (!Known)
+Address AbstractStore::constant(bool HoldsAddress, bool IsInWritableMemory) {
+  AbstractLocation *&Known = Constants[HoldsAddress][IsInWritableMemory];
+  if (!Known) {
     Known = Heap.create(ObjectKind::Constant,
                         HoldsAddress ? AST.VoidPtrTy : AST.CharTy, "a constant")
                 .Root;
+    Known->Owner->IsInWritableMemory = IsInWritableMemory;
+  }
   return Address::within(Known);
 }
 

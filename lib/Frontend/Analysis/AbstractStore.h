@@ -27,8 +27,9 @@ public:
   AbstractLocation *outside(const clang::ValueDecl *D, clang::QualType Type);
   /// Whatever code that is not analysed may have an address of.
   Address unknownMemory();
-  /// A literal or a constant, which may hold the address of another.
-  Address constant(bool HoldsAddress);
+  /// A literal or a constant, which may hold the address of another. See
+  /// AbstractObject for \p IsInWritableMemory.
+  Address constant(bool HoldsAddress, bool IsInWritableMemory = false);
   /// Any value of \p Type.
   AbstractValue unknownValue(clang::QualType Type);
 
@@ -81,7 +82,7 @@ public:
   void exceed(const AbstractValue &Addresses) const;
 
   void compare(const AbstractValue &Left, const AbstractValue &Right,
-               clang::SourceLocation Loc, bool MayEndWalk = false);
+               clang::SourceLocation Loc);
   /// The addresses in \p Value, of \p Type, become numbers.
   void expose(const AbstractValue &Value, clang::QualType Type,
               clang::SourceLocation Loc);
@@ -127,7 +128,7 @@ private:
   Recorder &Log;
   Integers &Numbers;
   AbstractLocation *Unknown = nullptr;
-  std::array<AbstractLocation *, 2> Constants = {};
+  std::array<std::array<AbstractLocation *, 2>, 2> Constants = {};
   llvm::DenseMap<const AbstractLocation *, std::vector<Initial>> Contents;
 };
 

@@ -99,6 +99,11 @@ void CaptureUses::addIdentity(const AbstractLocation *Own) {
     Identities.insert(Whole);
 }
 
+void CaptureUses::excludeConstants(const AbstractLocation &Where) {
+  addIdentity(&Where);
+  useOf(&Where).ExcludesConstants = true;
+}
+
 /// A kernel normally gets a copy of what it only reads. That would show if it
 /// compares an address in the copy with one that it came by in another way.
 void CaptureUses::addComparison(const LocationSet &Side,

@@ -24,6 +24,8 @@ public:
   bool hasIdentity(const AbstractLocation &Where) const {
     return Identities.contains(&Where);
   }
+  /// Has the launch check that \p Where is no constant.
+  void excludeConstants(const AbstractLocation &Where);
 
 private:
   Use &useOf(const AbstractLocation *Where);

@@ -79,15 +79,17 @@ void AbstractStore::copyAddresses(const AbstractValue &Into,
 }
 
 void AbstractStore::compare(const AbstractValue &Left,
-                            const AbstractValue &Right, SourceLocation Loc,
-                            bool MayEndWalk) {
+                            const AbstractValue &Right, SourceLocation Loc) {
   if (!Log.Loop)
     return;
   AddressComparison Made{
-      {Left.locations()}, {Right.locations()}, MayEndWalk, Log.site(Loc)};
-  for (ComparedAddress *Side : {&Made.Left, &Made.Right})
+      {Left.locations()}, {Right.locations()}, Log.site(Loc)};
+  for (ComparedAddress *Side : {&Made.Left, &Made.Right}) {
+    for (const AbstractLocation *Where : Side->Places)
+      Side->MayBeInWritableMemory |= Where->Owner->IsInWritableMemory;
     Side->MayBeConstant =
         Side->Places.remove_if(std::mem_fn(&AbstractLocation::isConstant));
+  }
   Facts.Comparisons.push_back(std::move(Made));
   // A library's own pointers into a container reveal no element's address.
   for (const AbstractValue *Side : {&Left, &Right})

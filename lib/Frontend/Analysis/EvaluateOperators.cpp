@@ -48,31 +48,6 @@ static bool hasExposedAddress(const KernelFacts &Facts) {
   });
 }
 
-/// The pointer that \p S increments, or adds to; null if there is none.
-static const Expr *pointerSteppedBy(const Stmt *S) {
-  const Operation Op = operationOf(S);
-  return llvm::is_contained({OO_Plus, OO_Minus, OO_PlusPlus, OO_MinusMinus,
-                             OO_PlusEqual, OO_MinusEqual},
-                            Op.Kind) &&
-                 Op.Left->getType()->isPointerType()
-             ? Op.Left
-             : nullptr;
-}
-
-/// True for pointer arithmetic, and for a local variable that takes part in
-/// some.
-static bool isStepped(const Expr *Pointer) {
-  const ValueDecl *Variable = namedVariable(Pointer);
-  const FunctionDecl *Function =
-      Variable ? enclosingFunction(Variable) : nullptr;
-  return pointerSteppedBy(strip(Pointer)) ||
-         (Function && !Variable->getType().isConstQualified() &&
-          anyStmt(Function->getBody(), [&](const Stmt *S) {
-            const Expr *Stepped = pointerSteppedBy(S);
-            return Stepped && namedVariable(Stepped) == Variable;
-          }));
-}
-
 static bool isNullPointer(const Expr *E, const ASTContext &AST) {
   Expr::EvalResult Result;
   return E->EvaluateAsRValue(Result, AST) && Result.Val.isLValue() &&
@@ -274,10 +249,7 @@ AbstractValue Evaluator::combineAddresses(const BinaryOperator *E,
             U.AST, Expr::NPC_ValueDependentIsNotNull);
       }))
     return {};
-  Store.compare(Left, Right, Loc,
-                !E->isEqualityOp() || U.Sources.isInSystemHeader(Loc) ||
-                    Left.Addresses.size() == 1 || isStepped(E->getLHS()) ||
-                    isStepped(E->getRHS()));
+  Store.compare(Left, Right, Loc);
   if (!E->isEqualityOp()) {
     Store.exceed(Left);
     Store.exceed(Right);

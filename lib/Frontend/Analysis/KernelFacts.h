@@ -218,6 +218,8 @@ struct ComparedAddress {
   LocationSet Places;
   /// It may also be in a literal or a constant, which have no place.
   bool MayBeConstant = false;
+  /// See AbstractObject.
+  bool MayBeInWritableMemory = false;
 
   bool operator==(const ComparedAddress &Other) const {
     return MayBeConstant == Other.MayBeConstant &&
@@ -230,8 +232,6 @@ struct ComparedAddress {
 struct AddressComparison {
   ComparedAddress Left;
   ComparedAddress Right;
-  /// It may test whether a pointer has reached the end of its array.
-  bool MayEndWalk = false;
   Site At;
 };
 

@@ -220,7 +220,7 @@ private:
   }
 
   void addInstance(const LoopInstance &Root, KernelFacts &Facts, size_t Index) {
-    const CaptureUses Uses(Facts);
+    CaptureUses Uses(Facts);
     // Building such a function says what is wrong with it, if anything is.
     for (const Event &Each : Facts.Events)
       if (Each.What == Event::Kind::UnplannedCall)

@@ -77,7 +77,8 @@ private:
                                 holdsAddress(From.Type);
     if (MovesAddresses)
       reflect(From.Type, Own.IsDeep ? Depth::Reachable : Depth::Members);
-    return MovesAddresses || Own.Writes || Own.IsDowncast;
+    return MovesAddresses || Own.Writes || Own.IsDowncast ||
+           Own.ExcludesConstants;
   }
 
   void addRepeat(const AbstractLocation &Slot, const UsePath &Path) {

@@ -33,8 +33,7 @@ static bool hasCopy(const KernelFacts &Facts, const ComparedAddress &Side) {
 }
 
 /// True if the host may have made the pointer to \p Where from a constant.
-static bool mayBeHostsConstant(const KernelFacts &Facts,
-                               const AbstractLocation &Where) {
+static bool mayBeHostsConstant(const AbstractLocation &Where) {
   const AbstractLocation &Block = *Where.block();
   const AbstractObject &Owner = *Block.Owner;
   if (!Where.isOutside() || Owner.IsUnknown)
@@ -43,13 +42,17 @@ static bool mayBeHostsConstant(const KernelFacts &Facts,
     return !isStdClass(Block.Parent->Type, "vector") &&
            Block.Type.isConstQualified();
   // Old code keeps literals in `char *`, and constants in other pointers.
-  if (Block.How == Step::Pointer && !Block.Type.isConstQualified())
-    return llvm::none_of(Facts.Accesses, [&](const AccessRecord &Each) {
-      return Each.writes() && Each.To.Where->block() == &Block;
-    });
+  if (Block.How == Step::Pointer)
+    return true;
   return Block.Type.isConstQualified() &&
          (Block.Parent || Owner.IsThis ||
           (Owner.Decl && Owner.Decl->getType()->isReferenceType()));
+}
+
+static bool isWritten(const KernelFacts &Facts, const AbstractLocation &Where) {
+  return llvm::any_of(Facts.Accesses, [&](const AccessRecord &Each) {
+    return Each.writes() && Each.To.Where->block() == Where.block();
+  });
 }
 
 /// \p Where may be a part of a table that a GPU does not have whole.
@@ -63,7 +66,7 @@ static void checkPart(KernelReporter &Out, const KernelFacts &Facts,
 }
 
 static void checkSide(KernelReporter &Out, const KernelFacts &Facts,
-                      const CaptureUses &Uses, const Site &At,
+                      CaptureUses &Uses, const Site &At,
                       const ComparedAddress &Own,
                       const ComparedAddress &Other) {
   const bool MeetsCopy = hasCopy(Facts, Other);
@@ -81,19 +84,21 @@ static void checkSide(KernelReporter &Out, const KernelFacts &Facts,
             return Each->Owner != Where->Owner;
           }))
         checkPart(Out, Facts, At, *Where);
-    } else if (mayBeHostsConstant(Facts, *Where)) {
-      return Out.report(Diag::ConstantComparedWithHosts, At,
-                        {Where->describe()});
+    } else if (mayBeHostsConstant(*Where)) {
+      // A pointer that walks an array and its end have the same places, and an
+      // assignment operator tests `this != &other` before it writes.
+      const bool SeemsHarmless = Own == Other || isWritten(Facts, *Where);
+      if (!SeemsHarmless || Other.MayBeInWritableMemory)
+        return Out.report(Diag::ConstantComparedWithHosts, At,
+                          {Where->describe()});
+      Uses.excludeConstants(*Where);
     }
   }
 }
 
 void checkConstants(KernelReporter &Out, const KernelFacts &Facts,
-                    const CaptureUses &Uses) {
+                    CaptureUses &Uses) {
   for (const AddressComparison &Each : Facts.Comparisons) {
-    // A pointer that walks an array, and its end, have the same places.
-    if (Each.MayEndWalk && Each.Left == Each.Right)
-      continue;
     checkSide(Out, Facts, Uses, Each.At, Each.Left, Each.Right);
     checkSide(Out, Facts, Uses, Each.At, Each.Right, Each.Left);
   }

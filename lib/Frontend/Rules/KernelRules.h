@@ -29,8 +29,9 @@ void checkLevels(KernelReporter &Out, const KernelFacts &Facts);
 void checkReachability(KernelReporter &Out, const KernelFacts &Facts);
 
 /// Uses of a constant's address that would tell a GPU's copy from the original.
+/// Those that are probably harmless are left for the launch to check.
 void checkConstants(KernelReporter &Out, const KernelFacts &Facts,
-                    const CaptureUses &Uses);
+                    CaptureUses &Uses);
 
 /// Addresses that a launch could not translate between two memories.
 void checkAddresses(KernelReporter &Out, const KernelFacts &Facts);

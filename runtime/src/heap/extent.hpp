@@ -4,7 +4,6 @@
 
 #include "heap/interval.hpp"
 
-#include <optional>
 #include <vector>
 
 namespace weft::detail {
@@ -41,6 +40,10 @@ struct Extent {
 /// `segment`.
 Extent find_extent(Address at);
 
+/// The block of an allocator that is not Weft's which starts at `at`, in `mappings`. It is empty if
+/// that allocator is not glibc's or valgrind's.
+Interval foreign_allocation_at(Address at, Interval mappings);
+
 /// This thread's frames, unwound at the first question. No object leaves its frame.
 class StackFrames {
 public:
@@ -59,14 +62,23 @@ class MemoryMap {
 public:
   /// For an address that `find_extent` does not know: `mappings`, or `none`.
   Extent find(Address at);
+  /// Whether anything at all is mapped within a page of it.
+  bool is_near_any(Address at);
 
 private:
-  std::optional<std::vector<Interval>> runs_;
+  void read();
+
+  std::vector<Interval> all_;
+  /// Those that may hold the program's data, joined where they are of one sort.
+  std::vector<Interval> runs_;
 };
 
 /// Copies memory that may hold other objects, a sanitizer's red zones, or pages that have been
 /// unmapped. What cannot be read comes out as zeros.
 void read_loosely(void *to, Interval from);
+
+/// Whether a module keeps constants there.
+bool is_read_only_storage(Address at);
 
 /// Whether these bytes are writable static storage of the executable, whose pages nothing else can
 /// take while they are moved away.

@@ -5,6 +5,8 @@
 #include <cinttypes>
 #include <cstdio>
 #include <fstream>
+#include <malloc.h>
+#include <optional>
 #include <string>
 
 namespace weft::detail {
@@ -56,32 +58,69 @@ bool holds_data(const Mapping &mapping) {
          !(is_interposed() && is_glibc_heap(mapping));
 }
 
-std::vector<Interval> read_runs() {
-  std::vector<Interval> runs;
+} // namespace
+
+void MemoryMap::read() {
+  if (!all_.empty())
+    return;
   std::string last_name;
   std::ifstream maps("/proc/self/maps");
   for (std::string line; std::getline(maps, line);) {
     const std::optional<Mapping> mapping = parse(line);
+    if (mapping)
+      all_.push_back(mapping->bytes);
     if (!mapping || !holds_data(*mapping))
       continue;
-    if (!runs.empty() && runs.back().end >= mapping->bytes.begin && mapping->name == last_name)
-      runs.back() = runs.back() | mapping->bytes;
+    if (!runs_.empty() && runs_.back().end >= mapping->bytes.begin && mapping->name == last_name)
+      runs_.back() = runs_.back() | mapping->bytes;
     else
-      runs.push_back(mapping->bytes);
+      runs_.push_back(mapping->bytes);
     last_name = mapping->name;
   }
-  return runs;
 }
 
-} // namespace
-
 Extent MemoryMap::find(Address at) {
-  if (!runs_)
-    runs_ = read_runs();
-  const auto next = std::ranges::upper_bound(*runs_, at, {}, &Interval::begin);
-  if (next == runs_->begin() || at > next[-1].end)
+  read();
+  const auto next = std::ranges::upper_bound(runs_, at, {}, &Interval::begin);
+  if (next == runs_.begin() || at > next[-1].end)
     return {};
   return {Extent::Kind::mappings, next[-1]};
+}
+
+bool MemoryMap::is_near_any(Address at) {
+  // Resident pages leave a hole while they are on the device.
+  if (arena::contains(at) || is_in_executable({at, at + 1}))
+    return true;
+  read();
+  const auto next = std::ranges::lower_bound(all_, at, {}, &Interval::end);
+  return next != all_.end() && next->begin <= at + page_bytes();
+}
+
+/// glibc keeps a chunk's size and three flags in the word before it. The next chunk's lowest flag
+/// says that this one is in use.
+Interval foreign_allocation_at(Address at, Interval mappings) {
+  constexpr std::size_t word = sizeof(std::size_t);
+  constexpr std::size_t previous_in_use = 1;
+  constexpr std::size_t own_mapping = 2;
+  if (is_under_valgrind())
+    return {at, at + malloc_usable_size(bytes_at(at))};
+  const auto header_before = [&](Address start) {
+    std::size_t header = 0;
+    if (start % (2 * word) == 0 && mappings.contains({start - word, start}))
+      read_loosely(&header, {start - word, start});
+    const std::size_t bytes = header & -word;
+    return bytes >= 4 * word && bytes % (2 * word) == 0 && bytes - 2 * word <= mappings.end - start
+               ? header
+               : 0;
+  };
+  const std::size_t header = is_interposed() ? 0 : header_before(at);
+  const Address next = at + (header & -word);
+  if ((header & own_mapping) != 0) {
+    const Interval pages{at - 2 * word, next - 2 * word};
+    return pages == pages.rounded_in(page_bytes()) ? Interval{at, pages.end} : Interval{};
+  }
+  return header != 0 && (header_before(next) & previous_in_use) != 0 ? Interval{at, next - word}
+                                                                     : Interval{};
 }
 
 } // namespace weft::detail

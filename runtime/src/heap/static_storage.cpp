@@ -4,6 +4,7 @@
 #include <cstring>
 #include <fcntl.h>
 #include <link.h>
+#include <optional>
 #include <span>
 #include <string>
 #include <sys/stat.h>
@@ -183,6 +184,17 @@ Extent find_static_storage(Address at) {
   if (at == last.begin && next - 1 != variables.begin() && next[-2].end == at)
     return {Extent::Kind::segment, segment & (next[-2] | last)};
   return {Extent::Kind::variable, last};
+}
+
+bool is_read_only_storage(Address at) {
+  const auto protects = [&](const Module &module) {
+    return std::ranges::any_of(module.segments, [&](const Segment &segment) {
+      return (segment.p_type == PT_GNU_RELRO ||
+              (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) == 0)) &&
+             module.bytes_of(segment).contains(at);
+    });
+  };
+  return find_module(protects).has_value();
 }
 
 bool is_in_executable(Interval bytes) {

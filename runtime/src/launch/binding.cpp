@@ -85,8 +85,8 @@ void Binding::choose_paging(const Reach &reach, const Reached &range) {
 
 void Binding::finish_walk(const Site &site) {
   check_memory_mode();
-  if (!direct_.searches.empty())
-    walker(site).search_tables();
+  if (!direct_.open_tables.empty())
+    walker(site).add_open_tables();
   reaches_.assign(1, &direct_);
   std::ranges::sort(direct_.slots);
   direct_.slots.erase(std::ranges::unique(direct_.slots).begin(), direct_.slots.end());

@@ -39,7 +39,7 @@ void Reach::clear() {
   uses_host_in_place = is_table = false;
   array_homes.clear();
   replaceable_arrays.clear();
-  searches.clear();
+  open_tables.clear();
   numbers.clear();
   words.clear();
   lookups.clear();

@@ -120,14 +120,20 @@ struct Reach {
     bool is_followed = false;
   };
 
-  /// A run of objects, whose array may go on anywhere in `room`.
-  struct Search {
+  /// A raw pointer to objects that hold pointers, with subscripts that the launch cannot compute.
+  struct OpenTable {
     Location place;
     const UsePlan *plan;
-    Interval run;
-    Interval room;
-    /// The room is not that of the kernel's subscripts.
-    bool is_guess;
+    Trust trust;
+  };
+
+  /// Elements without pointers that the kernel uses.
+  struct Numbers {
+    /// Empty for a raw pointer, which only shows where they are.
+    Interval bytes;
+    const char *name;
+    /// More may follow, and their type could hold an address.
+    bool may_go_on_as_addresses = false;
   };
 
   void clear();
@@ -151,9 +157,8 @@ struct Reach {
   std::vector<Interval> array_homes;
   std::vector<StoredArray> replaceable_arrays;
 
-  std::vector<Search> searches;
-  /// Where the kernel's pointers to numbers lead, which shows where other data starts.
-  std::vector<Address> numbers;
+  std::vector<OpenTable> open_tables;
+  std::vector<Numbers> numbers;
 
   std::vector<Word> words;
   std::vector<Lookup> lookups;

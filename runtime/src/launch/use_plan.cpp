@@ -123,6 +123,7 @@ private:
     const unsigned within = inherited | (place != nullptr ? place->bits_within() : 0);
     plan.is_used = (within & (accesses | use::single | use::derived | use::deep)) != 0;
     plan.is_written = (within & use::write) != 0;
+    plan.excludes_constants = (within & use::no_constant) != 0;
 
     open_.push_back({&plan, place});
     visit(plan, layout, {place, 0, inherited, inherited, name, {}});

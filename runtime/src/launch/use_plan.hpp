@@ -40,6 +40,7 @@ struct UsePlan {
   bool is_written = false;
   bool stores_pointers = false;
   bool is_recursive = false;
+  bool excludes_constants = false;
 
   std::vector<Slot> slots;
   /// Those that the kernel reads or follows.

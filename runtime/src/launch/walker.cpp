@@ -54,8 +54,6 @@ void Walker::walk(const Seed &seed) {
     const Seed next = pending_.back();
     pending_.pop_back();
     visit(next);
-    if (pending_.empty())
-      search_tables();
   }
 }
 
@@ -173,10 +171,15 @@ void Walker::follow_pointer(Address slot, const UsePlan::Edge &edge, Trust trust
   if (place.is_foreign())
     return add_objects(place, {place.at, place.at}, plan, Trust::doubtful);
 
-  if (trust == Trust::sure && plan.slots.empty())
-    note_numbers(place, plan.layout->bytes == 1);
-
+  check_not_constant(place.at, plan);
   const Interval object{place.at, place.at + plan.layout->bytes};
+  if (trust == Trust::sure && plan.slots.empty())
+    note_numbers(
+        place, object.size() == 1,
+        {{place.at, place.at},
+         plan.name.c_str(),
+         !edge.is_single && object.size() >= sizeof(Address) && !plan.layout->is_floating});
+
   if (edge.is_single) {
     if (place.extent.kind == Extent::Kind::none) {
       // A pointer that is only moved or compared may be one before the start.
@@ -223,7 +226,10 @@ void Walker::follow_sequence(Address handle, const UsePlan::Edge &edge, Trust tr
     room.is_used = false;
     add_range(place, room);
   }
-  add_objects(place, {place.at, place.at + elements.count * size}, plan, trust_within(trust));
+  const Interval bytes{place.at, place.at + elements.count * size};
+  if (!is_doubtful && plan.slots.empty())
+    note_numbers(place, size == 1, {bytes, plan.name.c_str()});
+  add_objects(place, bytes, plan, trust_within(trust));
 }
 
 void Walker::follow_array(Address handle, const UsePlan::Edge &edge, Trust trust) {
@@ -260,7 +266,10 @@ void Walker::find_hidden_arrays(Interval bytes, const UsePlan &plan) {
 
 void Walker::add_object(Address at, const UsePlan &plan, Footprint::Role role) {
   const Location place = locate(at + plan.shift);
-  add_objects(place, {place.at, place.at + plan.layout->bytes}, plan, Trust::sure, role);
+  const Interval bytes{place.at, place.at + plan.layout->bytes};
+  if (plan.slots.empty())
+    note_numbers(place, bytes.size() == 1, {bytes, plan.name.c_str()});
+  add_objects(place, bytes, plan, Trust::sure, role);
 }
 
 void Walker::add_objects(const Location &place, Interval bytes, const UsePlan &plan, Trust trust,
@@ -270,6 +279,7 @@ void Walker::add_objects(const Location &place, Interval bytes, const UsePlan &p
   if (is_visited && !is_first({Step::Kind::objects, seed.first, &plan, seed.count, place.route}))
     return;
 
+  check_not_constant(place.at, plan);
   Reached range = range_for(plan, bytes);
   range.is_loose = trust != Trust::sure && !place.extent.is_one_object();
   range.role = role;
@@ -316,6 +326,15 @@ void Walker::check_reachable(const char *name, Address at, Trust trust) const {
          "cannot tell how much memory '%s' (%p) points into; it has been freed, lies outside its "
          "allocation, or does not come from an allocator; pass a std::span",
          name, static_cast<void *>(bytes_at(at)));
+}
+
+void Walker::check_not_constant(Address at, const UsePlan &plan) const {
+  if (plan.excludes_constants && !arena::contains(at) && is_read_only_storage(at))
+    fail(site_,
+         "'%s' leads to a constant or literal, and the kernel may compare its address with that "
+         "of its own copy of one; take the constant's address in a variable before the loop, and "
+         "use that",
+         plan.name.c_str());
 }
 
 void Walker::note_words(Address at, std::size_t bytes) {

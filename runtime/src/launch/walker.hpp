@@ -28,8 +28,8 @@ public:
   /// One whose bytes it gets. Only its pointers may lie far outside their allocations.
   void add_argument(Address object, const UsePlan &plan, std::vector<Shift> &shifts);
 
-  /// Once all else is known: looks for the entries that lie beyond nonsense in each table.
-  void search_tables();
+  /// Once all else is known, which may show where they end.
+  void add_open_tables();
 
   /// These four take elements that hold no addresses.
   void add_storage(const char *name, ArrayStorage &storage, const Footprint &elements);
@@ -48,6 +48,7 @@ private:
       extent,
       slots,
       objects,
+      run,
       outliers
     };
 
@@ -87,19 +88,20 @@ private:
   void add_table(const Location &place, Index shift, const UsePlan::Edge &edge, Trust trust);
   /// They fill an allocation from the pointer on, up to any other data that they point to in it.
   /// Elsewhere they last as long as their pointers make sense. `entries` is empty, or holds all
-  /// that the kernel's subscripts can name. Returns the part that it and `search_tables` cover.
+  /// that the kernel's subscripts can name. Beyond that, it searches for more. Returns the part
+  /// that it covers.
   Interval add_run(const Location &place, const UsePlan &plan, Trust trust, Interval entries);
-  /// The bytes that hold the whole array around a run; empty if nothing tells.
-  Interval enclosure_of(const Location &place, const UsePlan &plan, Interval run,
-                        Address other_data);
+  /// The bytes that hold the whole array around a run.
+  Interval enclosure_of(const Location &place, const UsePlan &plan, Interval run);
   void add_outliers(const Location &place, const UsePlan &plan, Interval candidates);
 
   /// Like `locate`, but also asks the process's mappings, and notes the answer.
   Location look_up(Address at);
   void check_reachable(const char *name, Address at, Trust trust) const;
+  void check_not_constant(Address at, const UsePlan &plan) const;
   /// The place that a pointer or a container leads to.
   static Location routed(Location place, Trust trust);
-  void note_numbers(const Location &place, bool is_raw);
+  void note_numbers(const Location &place, bool is_raw, const Reach::Numbers &numbers);
   void note_words(Address at, std::size_t bytes);
   void add_objects(const Location &place, Interval bytes, const UsePlan &plan, Trust trust,
                    Footprint::Role role = Footprint::Role::plain);

@@ -41,9 +41,9 @@ void Walker::add_range(const Location &place, Reached range) {
   }
 }
 
-void Walker::note_numbers(const Location &place, bool is_raw) {
+void Walker::note_numbers(const Location &place, bool is_raw, const Reach::Numbers &numbers) {
   if (deferred_ != nullptr && place.extent.kind != Extent::Kind::large_block && !is_raw)
-    reach_.numbers.push_back(place.at);
+    reach_.numbers.push_back(numbers);
 }
 
 void Walker::add_storage(const char *name, ArrayStorage &storage, const Footprint &elements) {
@@ -61,8 +61,9 @@ void Walker::add_elements(const char *name, const Footprint &elements) {
   if (elements.bytes == 0)
     return;
   const Location place = locate(address(elements.first));
-  note_numbers(place, elements.raw);
-  add_range(place, range_for(name, elements, {place.at, place.at + elements.bytes}));
+  const Reached range = range_for(name, elements, {place.at, place.at + elements.bytes});
+  note_numbers(place, range.is_raw, {range.bytes, name});
+  add_range(place, range);
 }
 
 void Walker::add_pointer(const char *name, const Footprint &target) {
@@ -71,7 +72,7 @@ void Walker::add_pointer(const char *name, const Footprint &target) {
   const Location place = routed(look_up(address(target.first)), Trust::sure);
   Reached range = range_for(name, target, {place.at, place.at});
   range.is_overwritten = false;
-  note_numbers(place, range.is_raw);
+  note_numbers(place, range.is_raw, {range.bytes, name, target.bytes >= sizeof(Address)});
   if (place.is_foreign())
     add_range(place, range);
   else
@@ -84,7 +85,7 @@ void Walker::add_counted(const char *name, const Footprint &elements) {
   const Location place = routed(locate(address(elements.first)), Trust::sure);
   Reached range = range_for(name, elements, {place.at, place.at + elements.bytes});
   range.is_loose = place.extent.kind == Extent::Kind::none;
-  note_numbers(place, range.is_raw);
+  note_numbers(place, range.is_raw, {range.bytes, name});
   if (place.extent.kind == Extent::Kind::large_block)
     range.bytes = range.bytes & place.extent.bytes;
   add_range(place, range);

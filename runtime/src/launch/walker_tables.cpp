@@ -44,26 +44,89 @@ bool is_plausible(Address object, const UsePlan &plan) {
          });
 }
 
-bool holds_pointer(Address object, const UsePlan &plan) {
-  return std::ranges::any_of(plan.slots,
-                             [&](Slot slot) { return is_pointer(load_word(object + slot.at())); });
+/// Whether other data that starts at `at` lies outside the array that holds `object`. Anywhere but
+/// in a pointer's place, it may be a member of an entry.
+bool is_border(Address at, Address object, const UsePlan &plan) {
+  const std::size_t size = plan.layout->bytes;
+  const std::size_t offset =
+      at >= object ? (at - object) % size : size - 1 - (object - 1 - at) % size;
+  return !slots_within(plan.slots, Interval{offset, offset + 1}.rounded_out(sizeof(Address)))
+              .empty();
 }
 
-/// The part of `room` around `run` in which no other data is known to start.
-Interval up_to_numbers(Interval room, Interval run, const UsePlan &plan,
-                       std::span<const Address> numbers) {
-  for (const Address at : numbers) {
-    // Anywhere but in a pointer's place, the number may be a member of an entry.
-    const std::size_t offset = (at - room.begin) % plan.layout->bytes;
-    if (slots_within(plan.slots, Interval{offset, offset + 1}.rounded_out(sizeof(Address))).empty())
-      continue;
-    if (run.end <= at && at < room.end)
-      room.end = at;
-    else if (room.begin <= at && at < run.begin)
-      room.begin = run.begin;
+/// Calls `visit` with each pointer in `object` that leads to another type, and with that type.
+template <class Visit> void for_each_target(Address object, const UsePlan &plan, Visit visit) {
+  for (const UsePlan::Edge &edge : plan.edges) {
+    if (edge.layout->slots > 0 && edge.target->layout != plan.layout)
+      visit(load_word(object + edge.offset + edge.layout->first_slot), *edge.target->layout);
+  }
+}
+
+/// The part of `room` that the targets of `run` leave for its array. Characters may be the array's
+/// own bytes, and a pointer for subscripts from 1 may lie in its last entry.
+Interval between_targets(Interval room, Interval run, const UsePlan &plan) {
+  const std::size_t size = plan.layout->bytes;
+  for (Address object = run.begin; object < run.end; object += size) {
+    for_each_target(object, plan, [&](Address target, const TypeLayout &layout) {
+      if (layout.bytes == 1 || !room.contains(target) || !is_border(target, object, plan))
+        return;
+      if (target < run.begin)
+        room.begin = target;
+      else if (target + size >= run.end)
+        room.end = std::min(room.end, target + size);
+    });
   }
   return room;
 }
+
+/// The nearest numbers that the kernel uses on either side of a table.
+class Neighbours {
+public:
+  Neighbours() = default;
+  /// Narrows `room`, which holds the object `at`.
+  Neighbours(std::span<const Reach::Numbers> all, Address at, const UsePlan &plan, Interval &room) {
+    const std::size_t size = plan.layout->bytes;
+    for (const Reach::Numbers &numbers : all) {
+      const Address first = numbers.bytes.begin;
+      if (!room.contains(first) || !is_border(first, at, plan))
+        continue;
+      if (first >= at + size) {
+        // A pointer for subscripts from 1 may lie in the last entry.
+        room.end = std::min(room.end, numbers.bytes.empty() ? first + size : first);
+        after_ = numbers;
+      } else if (first < at && numbers.bytes.end <= at) {
+        room.begin = numbers.bytes.end;
+        before_ = numbers;
+      }
+    }
+    room = objects_in(room, at, size);
+  }
+
+  /// Throws if an address in `searched` may as well be one of those numbers.
+  void check(const Site &site, const UsePlan &plan, Interval searched, Address start) const {
+    for (const Reach::Numbers *numbers : {&before_, &after_}) {
+      if (!numbers->may_go_on_as_addresses ||
+          !Interval{searched.begin - plan.layout->bytes, searched.end}.contains(
+              numbers->bytes.begin))
+        continue;
+      const Interval doubtful = numbers == &before_ ? Interval{searched.begin, start}
+                                                    : Interval{numbers->bytes.begin, searched.end};
+      const Interval objects = objects_in(doubtful, start, plan.layout->bytes);
+      for (Address object = objects.begin; object < objects.end; object += plan.layout->bytes) {
+        if (std::ranges::any_of(plan.slots,
+                                [&](Slot slot) { return is_live(load_word(object + slot.at())); }))
+          fail(site,
+               "cannot tell the numbers of '%s' from the pointers of '%s' beside them; pass either "
+               "as a std::span",
+               numbers->name, plan.name.c_str());
+      }
+    }
+  }
+
+private:
+  Reach::Numbers before_{};
+  Reach::Numbers after_{};
+};
 
 } // namespace
 
@@ -88,6 +151,8 @@ void Walker::add_table(const Location &place, Index shift, const UsePlan::Edge &
   }
   if (deferred_ != nullptr && place.extent.kind == Extent::Kind::large_block)
     deferred_->push_back({place.at, Seed::unknown_count, &plan, trust, entries});
+  else if (deferred_ != nullptr && entries.empty())
+    reach_.open_tables.push_back({place, &plan, trust});
   else
     add_run(place, plan, trust, entries);
 }
@@ -96,10 +161,14 @@ Interval Walker::add_run(const Location &place, const UsePlan &plan, Trust trust
                          Interval entries) {
   const std::size_t size = plan.layout->bytes;
   Interval room = objects_in(place.extent.bytes, place.at, size);
+  if (!entries.empty() && !place.extent.is_one_object())
+    room = entries;
+  const Neighbours neighbours =
+      entries.empty() ? Neighbours(reach_.numbers, place.at, plan, room) : Neighbours();
   if (room.empty())
     return {};
   // Any of them may get its first pointers from the kernel, and hold nonsense until then.
-  if (plan.stores_pointers && is_first({Step::Kind::slots, room.begin, &plan})) {
+  if (plan.stores_pointers && is_first({Step::Kind::slots, room.begin, &plan, room.size()})) {
     for (Address object = room.begin; object < room.end; object += size)
       for (const Slot slot : plan.slots)
         reach_.slots.push_back(slot + object);
@@ -118,10 +187,12 @@ Interval Walker::add_run(const Location &place, const UsePlan &plan, Trust trust
 
   // A matrix's row pointers may share an allocation with its rows, which then end them.
   Address end = room.end;
-  if (const Address row = load_word(start); plan.layout->kind == TypeLayout::Kind::pointer &&
-                                            place.extent.is_one_object() && row >= start + size &&
-                                            row < end)
-    end = start + ((row - start) / size + 1) * size;
+  if (plan.layout->kind == TypeLayout::Kind::pointer && place.extent.is_one_object()) {
+    for_each_target(start, plan, [&](Address row, const TypeLayout &layout) {
+      if (layout.bytes > 1 && row >= start + size && row < end)
+        end = start + ((row - start) / size + 1) * size;
+    });
+  }
 
   const bool is_array = place.extent.is_one_object() && trust != Trust::guessed;
   Address other_data = end;
@@ -134,14 +205,11 @@ Interval Walker::add_run(const Location &place, const UsePlan &plan, Trust trust
   };
   Interval run{start, start};
   while (run.end < end && (run.empty() || (is_array && run.end < other_data) || joins(run.end))) {
-    const Address object = std::exchange(run.end, run.end + size);
-    for (const UsePlan::Edge &edge : plan.edges) {
-      if (edge.layout->slots == 0 || edge.target->layout == plan.layout)
-        continue;
-      if (const Address target = load_word(object + edge.offset + edge.layout->first_slot);
-          target >= run.end)
-        other_data = std::min(other_data, target);
-    }
+    for_each_target(std::exchange(run.end, run.end + size), plan,
+                    [&](Address target, const TypeLayout &) {
+                      if (target >= run.end)
+                        other_data = std::min(other_data, target);
+                    });
   }
   while (run.begin > room.begin && joins(run.begin - size))
     run.begin -= size;
@@ -149,61 +217,71 @@ Interval Walker::add_run(const Location &place, const UsePlan &plan, Trust trust
 
   Interval searched = run;
   if (const Interval all{room.begin, end}; entries.empty() ? run != all : !run.contains(entries)) {
-    const Interval wanted = objects_in(
-        entries.empty() ? enclosure_of(place, plan, run, other_data) & all : entries, start, size);
-    if (!wanted.empty()) {
+    if (const Interval wanted = objects_in(
+            entries.empty() ? enclosure_of(place, plan, run) & all : entries, start, size);
+        !wanted.empty())
       searched = run | wanted;
-      reach_.searches.push_back({place, &plan, run, searched, entries.empty()});
-    }
   }
+  // The direct walk would otherwise search a frame once for each pointer into it.
+  if (searched != run &&
+      done_.insert({Step::Kind::outliers, searched.begin, &plan, searched.size()}).second) {
+    add_outliers(place, plan, {searched.begin, run.begin});
+    add_outliers(place, plan, {run.end, searched.end});
+  }
+  neighbours.check(site_, plan, searched, start);
   if (runs != nullptr)
     runs->emplace(searched.end, searched.begin);
   return searched;
 }
 
-Interval Walker::enclosure_of(const Location &place, const UsePlan &plan, Interval run,
-                              Address other_data) {
+Interval Walker::enclosure_of(const Location &place, const UsePlan &plan, Interval run) {
   const std::size_t size = plan.layout->bytes;
-  Extent extent = place.extent;
-  if (extent.kind == Extent::Kind::stack)
+  Interval room = place.extent.bytes;
+  if (place.extent.kind == Extent::Kind::stack)
     return frames_.around({place.at, place.at + size});
   // The pointer may end one variable and start the next.
-  if (extent.kind == Extent::Kind::segment)
-    extent = find_extent(place.at + size + 1);
-  if (!extent.is_one_object())
-    return {};
-  if (extent.bytes.size() < large_blocks::min_bytes)
-    return extent.bytes;
-
-  // To read a large array of numbers would bring it back from the device.
-  const Interval rest{run.begin, std::min({extent.bytes.end, place.extent.bytes.end, other_data})};
-  const Address sample_end = std::min(rest.end, run.end + large_blocks::min_bytes);
-  for (Address object = rest.begin; object + size <= sample_end; object += size) {
-    if (holds_pointer(object, plan))
-      return rest;
+  if (place.extent.kind == Extent::Kind::segment && run.begin >= place.at)
+    room = find_extent(place.at + size + 1).bytes;
+  for (const Address start : {place.at, run.begin}) {
+    if (place.extent.kind != Extent::Kind::mappings)
+      break;
+    if (const Interval allocation = foreign_allocation_at(start, room);
+        allocation.contains(place.at))
+      return allocation;
   }
-  return {};
+  // To read a large array of numbers would bring it back from the device.
+  return room.size() < large_blocks::min_bytes ? room : between_targets(room, run, plan);
 }
 
-void Walker::search_tables() {
-  while (!reach_.searches.empty()) {
-    auto [place, plan, run, room, is_guess] = reach_.searches.back();
-    reach_.searches.pop_back();
-    if (is_guess)
-      room = up_to_numbers(room, run, *plan, reach_.numbers);
-    // The direct walk would otherwise search a frame once for each pointer into it.
-    if (done_.insert({Step::Kind::outliers, room.begin, plan, room.size()}).second) {
-      add_outliers(place, *plan, {room.begin, run.begin});
-      add_outliers(place, *plan, objects_in({run.end, room.end}, run.end, plan->layout->bytes));
-    }
+void Walker::add_open_tables() {
+  while (!reach_.open_tables.empty()) {
+    const auto [place, plan, trust] = reach_.open_tables.back();
+    reach_.open_tables.pop_back();
+    if (done_.insert({Step::Kind::run, place.at, plan}).second)
+      add_run(place, *plan, trust, {});
   }
 }
 
 void Walker::add_outliers(const Location &place, const UsePlan &plan, Interval candidates) {
+  // Mappings may have pages that cannot be read.
+  std::vector<char> copy(place.extent.kind == Extent::Kind::mappings ? candidates.size() : 0);
+  if (!copy.empty())
+    read_loosely(copy.data(), candidates);
+  const Address shift = copy.empty() ? 0 : address(copy.data()) - candidates.begin;
+  // One look at the memory map saves a system call for each number.
+  const bool is_long = candidates.size() > large_blocks::min_bytes;
+  const auto holds_pointer = [&](Address object) {
+    return std::ranges::any_of(plan.slots, [&](Slot slot) {
+      const Address value = load_word(object + shift + slot.at());
+      return may_be_address(value) && (!is_long || mappings_.is_near_any(value)) &&
+             is_pointer(value);
+    });
+  };
+
   const std::size_t size = plan.layout->bytes;
   for (Interval found{candidates.begin, candidates.begin}; found.begin < candidates.end;
        found.begin = found.end += size) {
-    while (found.end < candidates.end && holds_pointer(found.end, plan))
+    while (found.end < candidates.end && holds_pointer(found.end))
       found.end += size;
     if (!found.empty())
       add_objects(place, found, plan, Trust::guessed);

@@ -5,7 +5,9 @@
 #include <cstdint>
 #include <cstdio>
 #include <memory>
+#include <span>
 #include <sys/mman.h>
+#include <thread>
 #include <vector>
 
 namespace {
@@ -63,15 +65,6 @@ void show(const char *name, int **table, int entries, int middle) {
   std::printf(" %d\n", cells[entries - 2]);
 }
 
-/// Only subscripts that the launch computes tell where these tables end.
-void show_counted(const char *name, int **table, int entries) {
-  std::vector<int> cells(many);
-  fill(table, entries, cells);
-  std::printf("%s: %ld", name, counted(table + entries - 2, 0, 1, cells.data()));
-  std::printf(" %ld", counted(table + entries - 2, 2 - entries, entries, cells.data()));
-  std::printf(" %ld\n", counted(table, 0, entries, cells.data()));
-}
-
 void show_two_levels(int entries) {
   std::vector<int> cells(many);
   const auto rows = std::make_unique<int *[]>(entries);
@@ -123,9 +116,7 @@ void show_numbers() {
   std::vector<int> cells(many);
   struct {
     std::uintptr_t before[2];
-    long gap = 1;
     int *table[2];
-    long second_gap = 1;
     std::uintptr_t after[2];
   } frame{};
   for (int i = 0; i < 2; ++i) {
@@ -134,8 +125,8 @@ void show_numbers() {
   }
   const std::vector<int> order{1, 0};
   int *const *const table = frame.table;
-  const std::uintptr_t *const before = frame.before;
-  const std::uintptr_t *const after = frame.after;
+  const std::span<const std::uintptr_t> before = frame.before;
+  const std::span<const std::uintptr_t> after = frame.after;
   std::vector<std::uintptr_t> sums(2);
   [[weft::parallel]]
   for (int i = 0; i < 2; ++i)
@@ -220,8 +211,32 @@ void show_member() {
   std::printf("member: %ld\n", total);
 }
 
+/// The table lies among other data, and its first pointers come long after its start.
+void show_pool() {
+  struct Pool {
+    int before[many];
+    int *table[3 * many];
+    int after[many];
+  };
+  const auto pool = std::make_unique<Pool>();
+  std::ranges::fill(pool->table, nonsense(5));
+  const std::vector<int> order{-1, 0, 3 * many - 2};
+  pool->table[0] = &pool->after[5];
+  pool->table[1] = &pool->before[7];
+  pool->table[3 * many - 1] = &pool->after[11];
+  int *const *const table = pool->table + 1;
+  const int *const first = pool->before;
+  const int *const second = pool->after;
+  long total = 0;
+  [[weft::parallel, weft::sum(total)]]
+  for (const int at : order)
+    total += table[at] - (at == 0 ? first : second);
+  std::printf("pool: %ld\n", total);
+}
+
 int *small_variable[count];
 int *large_variable[many];
+thread_local int *thread_variable[count];
 
 } // namespace
 
@@ -229,15 +244,15 @@ int main() {
   int *on_stack[count];
   show("stack", on_stack, count, 11);
   show("small variable", small_variable, count, 11);
-  show("large variable", large_variable, many, 1);
+  show("large variable", large_variable, many, many - 2);
   show("small allocation", std::make_unique<int *[]>(count).get(), count, 11);
-  show("large allocation", std::make_unique<int *[]>(many).get(), many, 1);
-
-  show_counted("large allocation", std::make_unique<int *[]>(many).get(), many);
-  show_counted("large variable", large_variable, many);
+  show("large allocation", std::make_unique<int *[]>(many).get(), many, many - 2);
+  show("thread-local", thread_variable, count, 11);
   void *const mapping = mmap(nullptr, many * sizeof(int *), PROT_READ | PROT_WRITE,
                              MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  show_counted("mapping", static_cast<int **>(mapping), many);
+  show("mapping", static_cast<int **>(mapping), many, many / 2);
+  std::thread(show, "another stack", on_stack, count, 11).join();
+  show_pool();
 
   show_two_levels(count);
   show_two_levels(many);

@@ -39,6 +39,9 @@ inline constexpr unsigned repeats = 32;
 inline constexpr unsigned if_present = 64;
 /// A view's pointer is used as a raw one, and may reach the elements beside its own.
 inline constexpr unsigned beyond = 128;
+/// Its address may be compared with that of the kernel's own copy of a constant, so it must be
+/// none.
+inline constexpr unsigned no_constant = 256;
 } // namespace use
 
 /// Bounds for subscripts with which a pointer leads into its allocation.
