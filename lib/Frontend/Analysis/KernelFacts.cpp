@@ -24,4 +24,14 @@ bool KernelFacts::isReassigned(const VarDecl *Local) const {
   return !Known || Known->Root->IsReassigned;
 }
 
+bool KernelFacts::comparesAddressIn(const AbstractLocation &Block) const {
+  return llvm::any_of(Comparisons, [&](const AddressComparison &Each) {
+    return llvm::any_of(llvm::concat<const AbstractLocation *const>(
+                            Each.Left.Places, Each.Right.Places),
+                        [&](const AbstractLocation *Where) {
+                          return Where->block() == &Block;
+                        });
+  });
+}
+
 } // namespace weft

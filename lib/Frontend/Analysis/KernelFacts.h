@@ -287,6 +287,7 @@ struct KernelFacts {
   AbstractLocation *outsideLocation(const clang::ValueDecl *D) const;
   /// True if a variable of the kernel's own body may change after its start.
   bool isReassigned(const clang::VarDecl *Local) const;
+  bool comparesAddressIn(const AbstractLocation &Block) const;
   /// True if \p Loop, or code within it, orders memory.
   bool synchronizes(const LoopScope &Loop) const {
     return Synchronizing.contains(&Loop);

@@ -51,14 +51,6 @@ bool leavesMemberOfThis(const Event &Each) {
          Each.Subject->Parent == Each.Subject->Owner->Root;
 }
 
-bool isCompared(const KernelFacts &Facts, const AbstractLocation &Object) {
-  return llvm::any_of(Facts.Comparisons, [&](const AddressComparison &Each) {
-    return llvm::any_of(Each.Left.Places, [&](const AbstractLocation *Part) {
-      return Part->block() == &Object;
-    });
-  });
-}
-
 class KernelBuilder {
 public:
   KernelBuilder(Unit &U, const KernelAnalyses &Shared,
@@ -298,7 +290,7 @@ private:
       // The body may name it too, and must then agree with the called code.
       for (Capture &Each : Model.Captured.Captures)
         if (Where && Instance.Captured.at(Each.Name).contains(Where)) {
-          Each.HasIdentity.merge(isCompared(Instance.Facts, *Where));
+          Each.HasIdentity.merge(Instance.Facts.comparesAddressIn(*Where));
           if (Each.isWritten())
             Each.Mentions.emplace_back();
         }

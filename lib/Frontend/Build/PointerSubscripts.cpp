@@ -76,17 +76,6 @@ static std::string subscriptsOf(llvm::ArrayRef<const AccessRecord *> Accesses,
   return Hull.empty() ? "" : Hull + ", /*is_guess=*/true";
 }
 
-static bool isCompared(const KernelFacts &Facts,
-                       const AbstractLocation *Elements) {
-  return llvm::any_of(Facts.Comparisons, [&](const AddressComparison &Each) {
-    return llvm::any_of(llvm::concat<const AbstractLocation *const>(
-                            Each.Left.Places, Each.Right.Places),
-                        [&](const AbstractLocation *Where) {
-                          return Where->block() == Elements;
-                        });
-  });
-}
-
 void PointerSubscripts::add(const KernelInstance &Instance,
                             const AbstractLocation &Holder,
                             llvm::StringRef Key) {
@@ -109,8 +98,8 @@ void PointerSubscripts::add(const KernelInstance &Instance,
         Path.How != UsePath::State::Exact || Slot->IsReassigned)
       continue;
     if (!Slot->isInArray())
-      Known.Subscripts = subscriptsOf(Accesses, FirstWrite,
-                                      isCompared(Instance.Facts, Elements));
+      Known.Subscripts = subscriptsOf(
+          Accesses, FirstWrite, Instance.Facts.comparesAddressIn(*Elements));
     if (holdsAddress(Elements->Type))
       Known.Entries = hullOf(Accesses);
   }

@@ -3,6 +3,7 @@
 
 #include "prelude.hpp"
 
+#include <functional>
 #include <memory>
 #include <pthread.h>
 #include <sys/mman.h>

@@ -128,10 +128,13 @@ def skip_gaps(world: World) -> Lines:
             "gaps-on-stack": f"u32 *own[{count}];",
             "gaps-in-static": f"static u32 *own[{count}];",
             "gaps-on-heap": f"std::vector<u32 *> own({count});",
+            "gaps-in-thread": f"static thread_local u32 *own[{count}];",
+            "gaps-in-mapping": f"static u32 **const own = mapped<u32 *>({count});",
         }
     )
     # The launch can compute only the first.
-    entry = world.choice(("table[i]", "table[order[i]]"))
+    origin = world.choice((0, 0, count // 2, count - 1))
+    entry = world.choice((f"table[i - {origin}]", "table[order[i]]"))
     nonsense = world.choice(("1", "0x123456780000", "~std::uintptr_t{0}", "0x4009000000000000"))
     lines = [
         home,
@@ -141,10 +144,10 @@ def skip_gaps(world: World) -> Lines:
             f"for (int i = 0; i < {count}; ++i)",
             [
                 f"own[i] = i % {period} == 1 ? reinterpret_cast<u32 *>({nonsense}) : &cells[i];",
-                "order[i] = i;",
+                f"order[i] = i - {origin};",
             ],
         ),
-        "u32 *const *const table = &own[0];",
+        f"u32 *const *const table = &own[{origin}];",
         "const u32 *const first = cells.data();",
         "u32 total = 0;",
         "[[weft::parallel, weft::sum(total)]]",
@@ -153,6 +156,34 @@ def skip_gaps(world: World) -> Lines:
             [f"if (i % {period} != 1) total += u32({entry} - first) + ++*{entry};"],
         ),
         world.report("total + cells.back()"),
+    ]
+    return braced("", lines)
+
+
+def meet_constant(world: World) -> Lines:
+    """Each side of a comparison is the host's pointer or a constant. The launch may throw."""
+    own = world.pick({"pointer-beside-constant": "cells.data()", "pointer-to-constant": "usual"})
+    test = world.choice(
+        (
+            "u32(one == other)",
+            "u32(std::equal_to<>()(one, other))",
+            "u32(one + 1 == &other[1])",
+            "u32(std::find(one, one + 3, 5U) - one)",
+        )
+    )
+    body = [
+        "const u32 *const one = i % 2 ? own[i] : usual, *const other = i % 3 ? own[i] : usual;",
+        f"total += {test} + other[1];",
+    ]
+    loop = braced("for (int i = 0; i < 12; ++i)", body)
+    lines = [
+        "static constexpr u32 usual[] = {3, 5, 7};",
+        "std::vector<u32> cells{5, 1, 2};",
+        f"const std::vector<const u32 *> own(12, {own});",
+        "u32 total = 0;",
+        *braced("try", ["[[weft::parallel, weft::sum(total)]]", *loop]),
+        *braced("catch (const weft::Error &)", ["if (own[0] != usual) throw;", *loop]),
+        world.report("total"),
     ]
     return braced("", lines)
 
