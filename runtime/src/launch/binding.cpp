@@ -29,7 +29,22 @@ bool Binding::has_slots(Interval bytes) const {
       reaches_, [&](const Reach *reach) { return !slots_within(reach->slots, bytes).empty(); });
 }
 
+/// The usual launch in a time loop. Nothing is allocated then, so nothing can be evicted.
+bool Binding::finds_all_twins() {
+  const auto twinned = [](const Reached &range) {
+    Block *const block = range.block != nullptr ? range.block : blocks::find_whole(range.owner);
+    return block != nullptr && block->has_twin() ? block : nullptr;
+  };
+  if (reaches_.size() > 1 || !std::ranges::all_of(direct_.ranges, twinned))
+    return false;
+  for (Reached &range : direct_.ranges)
+    range.block = twinned(range);
+  return true;
+}
+
 void Binding::give_twins(const Site &site) {
+  if (finds_all_twins())
+    return;
   wanted_.clear();
   for (Reach *reach : reaches_) {
     for (Reached &range : reach->ranges) {

@@ -46,6 +46,7 @@ private:
   }
 
   [[nodiscard]] bool has_slots(Interval bytes) const;
+  bool finds_all_twins();
   void give_twins(const Site &site);
   void collect_named_twins(const Site &site);
   void choose_paging(const Reach &reach, const Reached &range);

@@ -10,7 +10,7 @@ namespace weft::detail {
 
 Location locate(Address at) {
   using enum Location::Memory;
-  if (const Block *block = blocks::find_by_twin(at)) {
+  if (const Block *block = arena::contains(at) ? nullptr : blocks::find_by_twin(at)) {
     const Address original = block->to_host(at);
     // A window spans many objects, and pages that do not exist.
     const Extent extent = block->kind() == Block::Kind::window
