@@ -40,6 +40,19 @@ void changed_meaning(int n, char x) {
   }
 }
 
+namespace settings {
+constexpr int tile = 4;
+} // namespace settings
+
+void global_only_later(int n) {
+  [[weft::teams]]
+  for (int team = 0; team < 2; ++team) {
+    using namespace settings;
+    weft::Scratch<int> cells(n * tile); // expected-error {{the kernel declares 'tile'}}
+  }
+}
+using settings::tile;
+
 void same_meaning(int n) {
   [[weft::teams]]
   for (int team = 0; team < 2; ++team) {

@@ -67,6 +67,19 @@ double capitalise(const std::vector<char *> &names) {
   return total;
 }
 
+/// C++ leaves open whether two literals are one object.
+double letters(const std::vector<const char *> &names) {
+  double total = 0;
+  SUM {
+    const char *const name = names[i] != nullptr ? names[i] : "none";
+    const char *end = name;
+    while (*end != 0)
+      ++end;
+    total += end - name;
+  }
+  return total;
+}
+
 template <class Run> void show(Run run) {
   try {
     std::printf("%g\n", run());
@@ -97,6 +110,8 @@ int main() {
   show([] { return same({usual.data(), nullptr}); });
   // CHECK-NEXT: :66: 'names' leads to a constant
   show([&] { return capitalise({name, const_cast<char *>(unnamed)}); });
+  // CHECK-NEXT: 6
+  show([] { return letters({"ab", nullptr}); });
   // CHECK-NEXT: A
   std::puts(name);
 }

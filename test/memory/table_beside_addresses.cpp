@@ -1,4 +1,4 @@
-// Words between an array of integers and a table of pointers may belong to either.
+// Integers that are addresses look like the entries of a table beside them.
 // RUN: %build-separate && %t.exe | FileCheck %s
 #include <weft/weft.hpp>
 
@@ -31,7 +31,7 @@ int main() {
   // CHECK: 7
   show(+frame.keys, frame.table, 7);
   frame.keys[1] = key;
-  // CHECK-NEXT: addresses.cpp:14: cannot tell the numbers of 'keys' from the pointers of 'table'
+  // CHECK-NEXT: addresses.cpp:14: cannot tell the addresses in 'keys' from the pointers of 'table'
   show(+frame.keys, frame.table, key);
   // CHECK-NEXT: 4
   show(std::span(frame.keys), frame.table, key);

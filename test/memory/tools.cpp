@@ -32,12 +32,15 @@
 // HUGE-NEXT: untouched 30
 //
 // RUN: not --crash %t.exe host 2>&1 | FileCheck %s --check-prefix=HOST
-// HOST: tools.cpp:{{[0-9]+}}{{.*}}'values' points into device memory, but this kernel runs on the host
+// HOST: tools.cpp:{{[0-9]+}}{{.*}}'values' points into device memory, but this kernel runs on the
+// host
 //
 // RUN: env WEFT_PROFILE=1 %t.exe alternate 2>&1 | FileCheck %s --check-prefix=PROFILE
 //
 // RUN: %cxx -O0 -g -fsanitize=address %t.cpp -o %t.asan %{cflags-separate} %{libs-separate}
 // RUN: %t.asan | FileCheck %s --check-prefixes=CHECK,COPIED
+// RUN: %t.asan table | FileCheck %s --check-prefix=TABLE
+// TABLE: through a table 60
 // RUN: not %t.asan overflow 2>&1 | FileCheck %s --check-prefix=OVERFLOW
 #include <weft/weft.hpp>
 
@@ -65,6 +68,17 @@ void gather(std::vector<int> &to, const int *from) {
   }
 }
 
+int through_table(int *one, int *other) {
+  int *rows[] = {one, other};
+  int *const *const table = rows;
+  const std::vector<int> order{1, 0};
+  int total = 0;
+  [[weft::parallel, weft::sum(total)]]
+  for (const int at : order)
+    total += table[at][at];
+  return total;
+}
+
 void clear_on_host(int *values) {
   [[weft::parallel, weft::host]]
   for (int i = 0; i < n; ++i)
@@ -86,6 +100,8 @@ int main(int argc, char **argv) {
   std::printf("large %d small %d stack %d\n", large[n - 1], small[9], stack[9]);
   std::printf("downloads in the loop: %zu\n", downloads);
 
+  if (what == "table")
+    std::printf("through a table %d\n", through_table(small.data(), stack));
   if (what == "null")
     return *static_cast<volatile int *>(nullptr);
   if (what == "device")
@@ -99,7 +115,8 @@ int main(int argc, char **argv) {
   if (what == "host")
     clear_on_host(weft::Array<int>(n).device());
   if (what == "freed")
-    gather(large, 1 + static_cast<int *>(mmap(nullptr, n, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0)));
+    gather(large,
+           1 + static_cast<int *>(mmap(nullptr, n, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0)));
   if (what == "huge")
     gather(large, std::vector<int>(1 << 23).data());
   // OVERFLOW: heap-buffer-overflow

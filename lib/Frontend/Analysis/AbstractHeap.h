@@ -20,6 +20,15 @@ struct AbstractLocation;
 struct Frame;
 using LocationSet = llvm::SmallSetVector<AbstractLocation *, 2>;
 
+/// Where the host keeps a constant of which a GPU has its own copy.
+enum class ConstantHome {
+  /// C++ leaves open whether any two are one object.
+  Literal,
+  ReadOnly,
+  /// The host may point to it there.
+  Writable,
+};
+
 struct AbstractObject {
   ObjectKind What = ObjectKind::Local;
   std::string Name;
@@ -35,8 +44,7 @@ struct AbstractObject {
   bool IsThis = false;
   /// It leads to whatever code that is not analysed may have an address of.
   bool IsUnknown = false;
-  /// A constant that the host may point to, outside its read-only memory.
-  bool IsInWritableMemory = false;
+  ConstantHome Home = ConstantHome::Literal;
   /// Some part of it is reassigned.
   bool IsChanged = false;
   /// Some object or array holds an address of it.

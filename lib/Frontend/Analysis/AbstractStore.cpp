@@ -43,13 +43,13 @@ Address AbstractStore::unknownMemory() {
   return Address::within(Unknown);
 }
 
-Address AbstractStore::constant(bool HoldsAddress, bool IsInWritableMemory) {
-  AbstractLocation *&Known = Constants[HoldsAddress][IsInWritableMemory];
+Address AbstractStore::constant(bool HoldsAddress, ConstantHome Home) {
+  AbstractLocation *&Known = Constants[{HoldsAddress, Home}];
   if (!Known) {
     Known = Heap.create(ObjectKind::Constant,
                         HoldsAddress ? AST.VoidPtrTy : AST.CharTy, "a constant")
                 .Root;
-    Known->Owner->IsInWritableMemory = IsInWritableMemory;
+    Known->Owner->Home = Home;
   }
   return Address::within(Known);
 }

@@ -27,9 +27,9 @@ public:
   AbstractLocation *outside(const clang::ValueDecl *D, clang::QualType Type);
   /// Whatever code that is not analysed may have an address of.
   Address unknownMemory();
-  /// A literal or a constant, which may hold the address of another. See
-  /// AbstractObject for \p IsInWritableMemory.
-  Address constant(bool HoldsAddress, bool IsInWritableMemory = false);
+  /// A literal or a constant, which may hold the address of another.
+  Address constant(bool HoldsAddress,
+                   ConstantHome Home = ConstantHome::Literal);
   /// Any value of \p Type.
   AbstractValue unknownValue(clang::QualType Type);
 
@@ -128,7 +128,7 @@ private:
   Recorder &Log;
   Integers &Numbers;
   AbstractLocation *Unknown = nullptr;
-  std::array<std::array<AbstractLocation *, 2>, 2> Constants = {};
+  std::map<std::pair<bool, ConstantHome>, AbstractLocation *> Constants;
   llvm::DenseMap<const AbstractLocation *, std::vector<Initial>> Contents;
 };
 

@@ -86,7 +86,7 @@ void AbstractStore::compare(const AbstractValue &Left,
       {Left.locations()}, {Right.locations()}, Log.site(Loc)};
   for (ComparedAddress *Side : {&Made.Left, &Made.Right}) {
     for (const AbstractLocation *Where : Side->Places)
-      Side->MayBeInWritableMemory |= Where->Owner->IsInWritableMemory;
+      Side->Home = std::max(Side->Home, Where->Owner->Home);
     Side->MayBeConstant =
         Side->Places.remove_if(std::mem_fn(&AbstractLocation::isConstant));
   }

@@ -258,17 +258,19 @@ static bool mayPointSomewhere(const ValueDecl *Constant) {
   return !Value || pointsSomewhere(*Value);
 }
 
-bool Evaluator::isInWritableMemory(const VarDecl *Constant) const {
+ConstantHome Evaluator::homeOf(const VarDecl *Constant) const {
   if (!Constant || Constant->getType()->isPointerType())
-    return false;
-  if (!Constant->hasGlobalStorage())
-    return !Log.Loop ||
-           U.Variables.hasSecondName(
-               Constant, Facts.Loops.front().Instance->Syntax.Statement);
-  // Another file may initialise it in any way.
-  return !Constant->getAnyInitializer(Constant) ||
-         !Constant->hasConstantInitialization() ||
-         Constant->getTLSKind() != VarDecl::TLS_None;
+    return ConstantHome::ReadOnly;
+  // Another file may initialise a global in any way.
+  const bool IsWritable =
+      Constant->hasGlobalStorage()
+          ? !Constant->getAnyInitializer(Constant) ||
+                !Constant->hasConstantInitialization() ||
+                Constant->getTLSKind() != VarDecl::TLS_None
+          : !Log.Loop ||
+                U.Variables.hasSecondName(
+                    Constant, Facts.Loops.front().Instance->Syntax.Statement);
+  return IsWritable ? ConstantHome::Writable : ConstantHome::ReadOnly;
 }
 
 AbstractValue Evaluator::evaluateName(const ValueDecl *D, SourceLocation Loc) {
@@ -301,13 +303,12 @@ AbstractValue Evaluator::evaluateName(const ValueDecl *D, SourceLocation Loc) {
         Store.outside(D, D->getType());
   if (Log.Loop && Variable && (IsGlobal || Variable->isConstexpr()) &&
       isConstant(Variable) && noteConstant(Variable, Loc))
-    return Store.constant(/*HoldsAddress=*/false, isInWritableMemory(Variable));
+    return Store.constant(/*HoldsAddress=*/false, homeOf(Variable));
   // A constant needs no binding, but may hold the address of a variable.
   if (isCompileTimeConstant(D) || (Top->Callee && !IsGlobal))
     return reachesMutableMemory(D->getType())
                ? Store.unknownMemory()
-               : Store.constant(mayPointSomewhere(D),
-                                isInWritableMemory(Variable));
+               : Store.constant(mayPointSomewhere(D), homeOf(Variable));
   return Store.outside(D, D->getType());
 }
 

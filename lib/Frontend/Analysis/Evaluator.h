@@ -85,7 +85,7 @@ private:
   /// Records a mention. True if it is in a called function, which does not see
   /// the kernel's copy, and of plain data that needs no location.
   bool noteConstant(const clang::VarDecl *Constant, clang::SourceLocation Loc);
-  bool isInWritableMemory(const clang::VarDecl *Constant) const;
+  ConstantHome homeOf(const clang::VarDecl *Constant) const;
   bool isInKernel(clang::SourceLocation Loc) const;
   AbstractValue evaluateMember(const clang::MemberExpr *E);
   AbstractValue evaluateOpaque(const clang::Expr *E);

@@ -218,8 +218,8 @@ struct ComparedAddress {
   LocationSet Places;
   /// It may also be in a literal or a constant, which have no place.
   bool MayBeConstant = false;
-  /// See AbstractObject.
-  bool MayBeInWritableMemory = false;
+  /// The last that any of those has.
+  ConstantHome Home = ConstantHome::Literal;
 
   bool operator==(const ComparedAddress &Other) const {
     return MayBeConstant == Other.MayBeConstant &&

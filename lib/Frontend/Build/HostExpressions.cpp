@@ -99,8 +99,9 @@ bool HostExpressionBuilder::checkPart(const Stmt *S) {
   return true;
 }
 
-/// True if \p Found is what its name means at global scope anyway.
-static bool isAlsoGlobal(const NamedDecl *Found) {
+/// True if \p Found is what its name means at global scope anyway, by
+/// \p Loc.
+static bool isAlsoGlobal(const NamedDecl *Found, SourceLocation Loc) {
   const auto *Alias = dyn_cast<TypedefNameDecl>(Found->getUnderlyingDecl());
   const DeclContext *Around =
       Found->getDeclContext()->getRedeclContext()->getParent();
@@ -108,6 +109,12 @@ static bool isAlsoGlobal(const NamedDecl *Found) {
          llvm::any_of(
              Found->getTranslationUnitDecl()->lookup(Found->getDeclName()),
              [&](const NamedDecl *Global) {
+               if (Global->getCanonicalDecl()->getLocation().isValid() &&
+                   !Found->getASTContext()
+                        .getSourceManager()
+                        .isBeforeInTranslationUnit(
+                            Global->getCanonicalDecl()->getLocation(), Loc))
+                 return false;
                Global = Global->getUnderlyingDecl();
                const auto *Other = dyn_cast<TypedefNameDecl>(Global);
                return declaresSameEntity(Global, Found->getUnderlyingDecl()) ||
@@ -120,11 +127,14 @@ static bool isAlsoGlobal(const NamedDecl *Found) {
 /// True if the plain \p Name may find \p Declared, or something new through it.
 static bool provides(const NamedDecl *Declared, DeclarationName Name) {
   if (const auto *Directive = dyn_cast<UsingDirectiveDecl>(Declared))
-    return llvm::any_of(scopesOpenedWith(Directive->getNominatedNamespace()),
-                        [&](const DeclContext *Opened) {
-                          return !llvm::all_of(Opened->lookup(Name),
-                                               isAlsoGlobal);
-                        });
+    return llvm::any_of(
+        scopesOpenedWith(Directive->getNominatedNamespace()),
+        [&](const DeclContext *Opened) {
+          return !llvm::all_of(
+              Opened->lookup(Name), [&](const NamedDecl *Found) {
+                return isAlsoGlobal(Found, Declared->getLocation());
+              });
+        });
   const auto *Used = dyn_cast<UsingEnumDecl>(Declared);
   const EnumDecl *Opened =
       Used ? Used->getEnumDecl() : dyn_cast<EnumDecl>(Declared);

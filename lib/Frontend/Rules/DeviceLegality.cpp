@@ -427,6 +427,17 @@ void DeviceLegalityChecker::examineCallee(CodeFacts &Facts,
     refuse(Facts, Diag::GpuLibraryFunction, Loc, {Name});
 }
 
+/// True if the GPU's compiler may read the header of \p Function by itself, and
+/// so before config.hpp has replaced libstdc++'s assertions.
+static bool isReadBeforeRuntime(const Unit &U, const FunctionDecl *Function) {
+  const StringRef Header = llvm::sys::path::filename(U.Sources.getFilename(
+      U.Sources.getExpansionLoc(patternOf(Function)->getLocation())));
+  if (U.Model.For.Kind == Backend::Hip)
+    return !llvm::is_contained(
+        {"stl_vector.h", "stl_bvector.h", "array", "span", "optional"}, Header);
+  return Header.starts_with("stl_iterator") || Header == "stl_algobase.h";
+}
+
 DeviceLegalityChecker::Verdict
 DeviceLegalityChecker::judgeLibrary(const FunctionDecl *Function) {
   if (originOf(Function) != Origin::Standard || Function->isTrivial() ||
@@ -474,7 +485,10 @@ DeviceLegalityChecker::judgeLibrary(const FunctionDecl *Function) {
       if (castsToVirtualBase(S))
         Note(Verdict::Unavailable);
       for (const FunctionDecl *Callee : functionsUsedBy(S))
-        Note(judgeLibrary(Callee));
+        Note(identifierOf(Callee) == "__glibcxx_assert_fail" &&
+                     isReadBeforeRuntime(U, Function)
+                 ? Verdict::Unavailable
+                 : judgeLibrary(Callee));
       return true;
     });
   return Verdicts[Function] = Worst;

@@ -25,11 +25,10 @@ static const VarDecl *constantCopiedAt(const KernelFacts &Facts,
              : nullptr;
 }
 
-static bool hasCopy(const KernelFacts &Facts, const ComparedAddress &Side) {
-  return Side.MayBeConstant ||
-         llvm::any_of(Side.Places, [&](const AbstractLocation *Where) {
-           return constantCopiedAt(Facts, *Where) != nullptr;
-         });
+static bool copiesTable(const KernelFacts &Facts, const ComparedAddress &Side) {
+  return llvm::any_of(Side.Places, [&](const AbstractLocation *Where) {
+    return constantCopiedAt(Facts, *Where) != nullptr;
+  });
 }
 
 /// True if the host may have made the pointer to \p Where from a constant.
@@ -69,7 +68,7 @@ static void checkSide(KernelReporter &Out, const KernelFacts &Facts,
                       CaptureUses &Uses, const Site &At,
                       const ComparedAddress &Own,
                       const ComparedAddress &Other) {
-  const bool MeetsCopy = hasCopy(Facts, Other);
+  const bool MeetsCopy = Other.MayBeConstant || copiesTable(Facts, Other);
   for (const AbstractLocation *Where : Own.Places) {
     const ValueDecl *Variable = Where->Owner->Decl;
     if (Facts.CapturedConstants.contains(Variable) &&
@@ -88,10 +87,12 @@ static void checkSide(KernelReporter &Out, const KernelFacts &Facts,
       // A pointer that walks an array and its end have the same places, and an
       // assignment operator tests `this != &other` before it writes.
       const bool SeemsHarmless = Own == Other || isWritten(Facts, *Where);
-      if (!SeemsHarmless || Other.MayBeInWritableMemory)
+      if (!SeemsHarmless || Other.Home == ConstantHome::Writable)
         return Out.report(Diag::ConstantComparedWithHosts, At,
                           {Where->describe()});
-      Uses.excludeConstants(*Where);
+      if (Own != Other || Other.Home != ConstantHome::Literal ||
+          copiesTable(Facts, Other))
+        Uses.excludeConstants(*Where);
     }
   }
 }

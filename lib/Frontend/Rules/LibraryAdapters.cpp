@@ -176,7 +176,7 @@ public:
       return Wrap("checked", "checked");
     }
     if (IsAny({"vector"}) && uncheckedAccessorOf(Callee))
-      return Wrap("checked", "checked");
+      return Wrap("debugged", "checked");
     if (isAtomicOperation(Callee))
       return IsAny({"atomic"}) && Wrap("referred", "atomic");
     if (isDeviceRandom(Class))

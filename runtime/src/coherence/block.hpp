@@ -131,6 +131,8 @@ public:
 
   /// If set, each launch zeroes it.
   unsigned char *host_rights = nullptr;
+  /// A launch has reached it in a way that shows it to be the program's own data.
+  bool is_claimed = false;
 
 private:
   [[nodiscard]] Interval pages_of(Interval bytes) const {

@@ -105,6 +105,12 @@ Interval StackFrames::around(Interval bytes) {
           *std::ranges::upper_bound(borders_, bytes.end)};
 }
 
+bool is_shadow_memory(Address at) {
+  return __asan_locate_address != nullptr &&
+         std::string_view(__asan_locate_address(bytes_at(at), nullptr, 0, nullptr, nullptr))
+                 .find("shadow") != std::string_view::npos;
+}
+
 bool is_mapped(Address at) { return msync(bytes_at(at & -page_bytes()), 1, MS_ASYNC) == 0; }
 
 } // namespace weft::detail

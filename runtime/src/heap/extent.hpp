@@ -41,7 +41,7 @@ struct Extent {
 Extent find_extent(Address at);
 
 /// The block of an allocator that is not Weft's which starts at `at`, in `mappings`. It is empty if
-/// that allocator is not glibc's or valgrind's.
+/// that allocator is not glibc's, valgrind's or AddressSanitizer's.
 Interval foreign_allocation_at(Address at, Interval mappings);
 
 /// This thread's frames, unwound at the first question. No object leaves its frame.
@@ -53,6 +53,9 @@ public:
 private:
   std::vector<Address> borders_;
 };
+
+/// AddressSanitizer's, to which instrumented frames keep pointers.
+bool is_shadow_memory(Address at);
 
 /// Whether the page exists, whatever its protection.
 bool is_mapped(Address at);

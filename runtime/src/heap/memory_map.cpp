@@ -54,7 +54,8 @@ bool holds_data(const Mapping &mapping) {
   const bool is_code = mapping.permissions[2] == 'x' && mapping.permissions[1] != 'w';
   const Address begin = mapping.bytes.begin;
   return mapping.permissions[0] == 'r' && !is_code && !is_device(mapping.name) &&
-         !arena::contains(begin) && !arena::contains(begin - arena::side_offset) &&
+         !is_shadow_memory(begin) && !arena::contains(begin) &&
+         !arena::contains(begin - arena::side_offset) &&
          !(is_interposed() && is_glibc_heap(mapping));
 }
 
@@ -102,6 +103,8 @@ Interval foreign_allocation_at(Address at, Interval mappings) {
   constexpr std::size_t word = sizeof(std::size_t);
   constexpr std::size_t previous_in_use = 1;
   constexpr std::size_t own_mapping = 2;
+  if (is_under_sanitizer())
+    return find_extent(at).bytes;
   if (is_under_valgrind())
     return {at, at + malloc_usable_size(bytes_at(at))};
   const auto header_before = [&](Address start) {

@@ -187,14 +187,16 @@ Extent find_static_storage(Address at) {
 }
 
 bool is_read_only_storage(Address at) {
-  const auto protects = [&](const Module &module) {
+  const auto holds = [&](const Module &module) {
+    // Without RELRO, constants that hold addresses lie among the variables.
+    const bool has_relro = std::ranges::count(module.segments, PT_GNU_RELRO, &Segment::p_type) > 0;
     return std::ranges::any_of(module.segments, [&](const Segment &segment) {
       return (segment.p_type == PT_GNU_RELRO ||
-              (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) == 0)) &&
+              (segment.p_type == PT_LOAD && ((segment.p_flags & PF_W) == 0 || !has_relro))) &&
              module.bytes_of(segment).contains(at);
     });
   };
-  return find_module(protects).has_value();
+  return find_module(holds).has_value();
 }
 
 bool is_in_executable(Interval bytes) {

@@ -75,10 +75,14 @@ void Binding::give_twins(const Site &site) {
 
 void Binding::choose_paging(const Reach &reach, const Reached &range) {
   Block &block = *range.block;
+  // It may be the driver's own, which must never fault.
+  if (range.is_stray && !block.is_claimed && block.kind() == Block::Kind::allocation)
+    block.stop_paging();
   const Slots slots = slots_within(reach.slots, range.bytes);
   if (slots.empty() && !range.stores_arrays) {
-    if (range.is_static && range.bytes.size() >= large_blocks::min_bytes && protects_pages() &&
-        is_interposed() && is_in_executable(range.bytes) && !has_slots(range.bytes))
+    if (range.is_static && !range.is_stray && range.bytes.size() >= large_blocks::min_bytes &&
+        protects_pages() && is_interposed() && is_in_executable(range.bytes) &&
+        !has_slots(range.bytes))
       block.start_paging(range.bytes.rounded_in(page_bytes()));
     return;
   }
@@ -151,6 +155,7 @@ void Binding::commit(const Site &site, QueueState &queue) {
   give_twins(site);
   collect_named_twins(site);
   for_each_range([&](const Reach &, const Reached &range) {
+    range.block->is_claimed |= !range.is_stray;
     if (range.is_raw && range.block->holds_pointers() && !has_slots(range.bytes))
       range.block->untranslate(range.bytes);
   });

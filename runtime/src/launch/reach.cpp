@@ -41,6 +41,7 @@ void Reach::clear() {
   replaceable_arrays.clear();
   open_tables.clear();
   numbers.clear();
+  integer_pointers.clear();
   words.clear();
   lookups.clear();
   versions.clear();
@@ -53,7 +54,7 @@ void Reach::compact() {
   const std::size_t max_gap = protects_pages() ? 64 : 0;
   const auto sort_of = [](const Reached &range) {
     return std::tuple(range.owner, range.is_used, range.is_written, range.is_loose, range.is_raw,
-                      range.route);
+                      range.is_stray, range.route);
   };
   std::ranges::sort(ranges, {}, [&](const Reached &range) {
     return std::pair(sort_of(range), range.bytes.begin);

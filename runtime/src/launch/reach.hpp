@@ -56,6 +56,8 @@ struct Reached : Demand {
   bool is_static = false;
   /// The kernel takes them for characters, so they may be those of any object.
   bool is_raw = false;
+  /// See `Trust`.
+  bool is_stray = false;
   Route route = Route::handle;
   /// Set for each launch.
   Block *block = nullptr;
@@ -67,7 +69,9 @@ enum class Trust : unsigned char {
   /// A raw pointer led here, so they may never have been constructed.
   doubtful,
   /// They only lie beside such an object, and look like it.
-  guessed
+  guessed,
+  /// They were found through such a guess in a mapping, which other libraries may use too.
+  stray
 };
 
 /// Adjacent objects that hold pointers.
@@ -127,13 +131,9 @@ struct Reach {
     Trust trust;
   };
 
-  /// Elements without pointers that the kernel uses.
-  struct Numbers {
-    /// Empty for a raw pointer, which only shows where they are.
-    Interval bytes;
+  struct IntegerPointer {
+    Address at;
     const char *name;
-    /// More may follow, and their type could hold an address.
-    bool may_go_on_as_addresses = false;
   };
 
   void clear();
@@ -158,7 +158,9 @@ struct Reach {
   std::vector<StoredArray> replaceable_arrays;
 
   std::vector<OpenTable> open_tables;
-  std::vector<Numbers> numbers;
+  /// Elements without pointers, which end any table beside them.
+  std::vector<Interval> numbers;
+  std::vector<IntegerPointer> integer_pointers;
 
   std::vector<Word> words;
   std::vector<Lookup> lookups;

@@ -31,6 +31,8 @@ bool is_table(const UsePlan &plan) {
 /// For the elements of a container that has passed its checks. A guessed one may be of another
 /// type.
 Trust trust_within(Trust container) {
+  if (container == Trust::stray)
+    return container;
   return container == Trust::guessed ? Trust::doubtful : Trust::sure;
 }
 
@@ -173,13 +175,9 @@ void Walker::follow_pointer(Address slot, const UsePlan::Edge &edge, Trust trust
 
   check_not_constant(place.at, plan);
   const Interval object{place.at, place.at + plan.layout->bytes};
-  if (trust == Trust::sure && plan.slots.empty())
-    note_numbers(
-        place, object.size() == 1,
-        {{place.at, place.at},
-         plan.name.c_str(),
-         !edge.is_single && object.size() >= sizeof(Address) && !plan.layout->is_floating});
-
+  if (deferred_ != nullptr && trust == Trust::sure && !edge.is_single && plan.is_used &&
+      plan.layout->is_wide_integer)
+    reach_.integer_pointers.push_back({place.at, plan.name.c_str()});
   if (edge.is_single) {
     if (place.extent.kind == Extent::Kind::none) {
       // A pointer that is only moved or compared may be one before the start.
@@ -228,7 +226,7 @@ void Walker::follow_sequence(Address handle, const UsePlan::Edge &edge, Trust tr
   }
   const Interval bytes{place.at, place.at + elements.count * size};
   if (!is_doubtful && plan.slots.empty())
-    note_numbers(place, size == 1, {bytes, plan.name.c_str()});
+    note_numbers(place, range_for(plan, bytes));
   add_objects(place, bytes, plan, trust_within(trust));
 }
 
@@ -268,7 +266,7 @@ void Walker::add_object(Address at, const UsePlan &plan, Footprint::Role role) {
   const Location place = locate(at + plan.shift);
   const Interval bytes{place.at, place.at + plan.layout->bytes};
   if (plan.slots.empty())
-    note_numbers(place, bytes.size() == 1, {bytes, plan.name.c_str()});
+    note_numbers(place, range_for(plan, bytes));
   add_objects(place, bytes, plan, Trust::sure, role);
 }
 
@@ -282,6 +280,7 @@ void Walker::add_objects(const Location &place, Interval bytes, const UsePlan &p
   check_not_constant(place.at, plan);
   Reached range = range_for(plan, bytes);
   range.is_loose = trust != Trust::sure && !place.extent.is_one_object();
+  range.is_stray = trust == Trust::stray;
   range.role = role;
   range.stores_arrays = !plan.stored_arrays.empty();
   add_range(place, range);
@@ -297,7 +296,7 @@ void Walker::add_objects(const Location &place, Interval bytes, const UsePlan &p
 
 Location Walker::routed(Location place, Trust trust) {
   if (place.memory == Memory::twin)
-    place.route = trust == Trust::guessed ? Route::guessed_device_pointer : Route::device_pointer;
+    place.route = trust >= Trust::guessed ? Route::guessed_device_pointer : Route::device_pointer;
   return place;
 }
 

@@ -93,7 +93,9 @@ private:
   Interval add_run(const Location &place, const UsePlan &plan, Trust trust, Interval entries);
   /// The bytes that hold the whole array around a run.
   Interval enclosure_of(const Location &place, const UsePlan &plan, Interval run);
-  void add_outliers(const Location &place, const UsePlan &plan, Interval candidates);
+  /// Throws if the search would cover an array of integers that are addresses.
+  void check_integers(Interval searched, Address start, const UsePlan &plan) const;
+  void add_outliers(const Location &place, const UsePlan &plan, Trust trust, Interval candidates);
 
   /// Like `locate`, but also asks the process's mappings, and notes the answer.
   Location look_up(Address at);
@@ -101,7 +103,7 @@ private:
   void check_not_constant(Address at, const UsePlan &plan) const;
   /// The place that a pointer or a container leads to.
   static Location routed(Location place, Trust trust);
-  void note_numbers(const Location &place, bool is_raw, const Reach::Numbers &numbers);
+  void note_numbers(const Location &place, const Reached &range);
   void note_words(Address at, std::size_t bytes);
   void add_objects(const Location &place, Interval bytes, const UsePlan &plan, Trust trust,
                    Footprint::Role role = Footprint::Role::plain);

@@ -41,9 +41,10 @@ void Walker::add_range(const Location &place, Reached range) {
   }
 }
 
-void Walker::note_numbers(const Location &place, bool is_raw, const Reach::Numbers &numbers) {
-  if (deferred_ != nullptr && place.extent.kind != Extent::Kind::large_block && !is_raw)
-    reach_.numbers.push_back(numbers);
+void Walker::note_numbers(const Location &place, const Reached &range) {
+  if (deferred_ != nullptr && place.extent.kind != Extent::Kind::large_block && !range.is_raw &&
+      !range.bytes.empty())
+    reach_.numbers.push_back(range.bytes);
 }
 
 void Walker::add_storage(const char *name, ArrayStorage &storage, const Footprint &elements) {
@@ -62,7 +63,7 @@ void Walker::add_elements(const char *name, const Footprint &elements) {
     return;
   const Location place = locate(address(elements.first));
   const Reached range = range_for(name, elements, {place.at, place.at + elements.bytes});
-  note_numbers(place, range.is_raw, {range.bytes, name});
+  note_numbers(place, range);
   add_range(place, range);
 }
 
@@ -72,7 +73,6 @@ void Walker::add_pointer(const char *name, const Footprint &target) {
   const Location place = routed(look_up(address(target.first)), Trust::sure);
   Reached range = range_for(name, target, {place.at, place.at});
   range.is_overwritten = false;
-  note_numbers(place, range.is_raw, {range.bytes, name, target.bytes >= sizeof(Address)});
   if (place.is_foreign())
     add_range(place, range);
   else
@@ -85,13 +85,14 @@ void Walker::add_counted(const char *name, const Footprint &elements) {
   const Location place = routed(locate(address(elements.first)), Trust::sure);
   Reached range = range_for(name, elements, {place.at, place.at + elements.bytes});
   range.is_loose = place.extent.kind == Extent::Kind::none;
-  note_numbers(place, range.is_raw, {range.bytes, name});
+  note_numbers(place, range);
   if (place.extent.kind == Extent::Kind::large_block)
     range.bytes = range.bytes & place.extent.bytes;
   add_range(place, range);
 }
 
 Location Walker::add_extents(Location place, std::size_t size, Reached range, Trust trust) {
+  range.is_stray = trust == Trust::stray;
   const auto add = [&](const Location &part) {
     reach_.is_reusable &= part.extent.kind != Extent::Kind::stack;
     range.bytes = part.extent.bytes;

@@ -79,54 +79,19 @@ Interval between_targets(Interval room, Interval run, const UsePlan &plan) {
   return room;
 }
 
-/// The nearest numbers that the kernel uses on either side of a table.
-class Neighbours {
-public:
-  Neighbours() = default;
-  /// Narrows `room`, which holds the object `at`.
-  Neighbours(std::span<const Reach::Numbers> all, Address at, const UsePlan &plan, Interval &room) {
-    const std::size_t size = plan.layout->bytes;
-    for (const Reach::Numbers &numbers : all) {
-      const Address first = numbers.bytes.begin;
-      if (!room.contains(first) || !is_border(first, at, plan))
-        continue;
-      if (first >= at + size) {
-        // A pointer for subscripts from 1 may lie in the last entry.
-        room.end = std::min(room.end, numbers.bytes.empty() ? first + size : first);
-        after_ = numbers;
-      } else if (first < at && numbers.bytes.end <= at) {
-        room.begin = numbers.bytes.end;
-        before_ = numbers;
-      }
-    }
-    room = objects_in(room, at, size);
+/// The part of `room` around the object `at` that holds none of the numbers that the kernel gets.
+Interval between_numbers(Interval room, Address at, const UsePlan &plan,
+                         std::span<const Interval> numbers) {
+  for (const Interval bytes : numbers) {
+    if (!room.contains(bytes.begin) || !is_border(bytes.begin, at, plan))
+      continue;
+    if (bytes.begin > at)
+      room.end = bytes.begin;
+    else if (bytes.end <= at)
+      room.begin = bytes.end;
   }
-
-  /// Throws if an address in `searched` may as well be one of those numbers.
-  void check(const Site &site, const UsePlan &plan, Interval searched, Address start) const {
-    for (const Reach::Numbers *numbers : {&before_, &after_}) {
-      if (!numbers->may_go_on_as_addresses ||
-          !Interval{searched.begin - plan.layout->bytes, searched.end}.contains(
-              numbers->bytes.begin))
-        continue;
-      const Interval doubtful = numbers == &before_ ? Interval{searched.begin, start}
-                                                    : Interval{numbers->bytes.begin, searched.end};
-      const Interval objects = objects_in(doubtful, start, plan.layout->bytes);
-      for (Address object = objects.begin; object < objects.end; object += plan.layout->bytes) {
-        if (std::ranges::any_of(plan.slots,
-                                [&](Slot slot) { return is_live(load_word(object + slot.at())); }))
-          fail(site,
-               "cannot tell the numbers of '%s' from the pointers of '%s' beside them; pass either "
-               "as a std::span",
-               numbers->name, plan.name.c_str());
-      }
-    }
-  }
-
-private:
-  Reach::Numbers before_{};
-  Reach::Numbers after_{};
-};
+  return objects_in(room, at, plan.layout->bytes);
+}
 
 } // namespace
 
@@ -135,7 +100,7 @@ void Walker::add_table(const Location &place, Index shift, const UsePlan::Edge &
   const std::size_t size = plan.layout->bytes;
   const Interval all = objects_in(place.extent.bytes, place.at, size);
   if (const Block *const block = blocks::find_whole(place.extent.bytes.begin);
-      block != nullptr && block->kind() == Block::Kind::array && trust != Trust::guessed &&
+      block != nullptr && block->kind() == Block::Kind::array && trust < Trust::guessed &&
       all.begin == block->bytes().begin)
     return add_objects(place, all, plan, Trust::doubtful);
 
@@ -161,10 +126,10 @@ Interval Walker::add_run(const Location &place, const UsePlan &plan, Trust trust
                          Interval entries) {
   const std::size_t size = plan.layout->bytes;
   Interval room = objects_in(place.extent.bytes, place.at, size);
-  if (!entries.empty() && !place.extent.is_one_object())
+  if (entries.empty())
+    room = between_numbers(room, place.at, plan, reach_.numbers);
+  else if (!place.extent.is_one_object())
     room = entries;
-  const Neighbours neighbours =
-      entries.empty() ? Neighbours(reach_.numbers, place.at, plan, room) : Neighbours();
   if (room.empty())
     return {};
   // Any of them may get its first pointers from the kernel, and hold nonsense until then.
@@ -194,7 +159,7 @@ Interval Walker::add_run(const Location &place, const UsePlan &plan, Trust trust
     });
   }
 
-  const bool is_array = place.extent.is_one_object() && trust != Trust::guessed;
+  const bool is_array = place.extent.is_one_object() && trust < Trust::guessed;
   Address other_data = end;
   const auto joins = [&](Address object) {
     if (is_plausible(object, plan))
@@ -213,7 +178,7 @@ Interval Walker::add_run(const Location &place, const UsePlan &plan, Trust trust
   }
   while (run.begin > room.begin && joins(run.begin - size))
     run.begin -= size;
-  add_objects(place, run, plan, is_array ? Trust::doubtful : Trust::guessed);
+  add_objects(place, run, plan, is_array ? Trust::doubtful : std::max(trust, Trust::guessed));
 
   Interval searched = run;
   if (const Interval all{room.begin, end}; entries.empty() ? run != all : !run.contains(entries)) {
@@ -222,13 +187,17 @@ Interval Walker::add_run(const Location &place, const UsePlan &plan, Trust trust
         !wanted.empty())
       searched = run | wanted;
   }
+  if (entries.empty()) {
+    check_integers(searched, start, plan);
+    if (place.extent.kind == Extent::Kind::mappings)
+      trust = Trust::stray;
+  }
   // The direct walk would otherwise search a frame once for each pointer into it.
   if (searched != run &&
       done_.insert({Step::Kind::outliers, searched.begin, &plan, searched.size()}).second) {
-    add_outliers(place, plan, {searched.begin, run.begin});
-    add_outliers(place, plan, {run.end, searched.end});
+    add_outliers(place, plan, trust, {searched.begin, run.begin});
+    add_outliers(place, plan, trust, {run.end, searched.end});
   }
-  neighbours.check(site_, plan, searched, start);
   if (runs != nullptr)
     runs->emplace(searched.end, searched.begin);
   return searched;
@@ -242,15 +211,28 @@ Interval Walker::enclosure_of(const Location &place, const UsePlan &plan, Interv
   // The pointer may end one variable and start the next.
   if (place.extent.kind == Extent::Kind::segment && run.begin >= place.at)
     room = find_extent(place.at + size + 1).bytes;
-  for (const Address start : {place.at, run.begin}) {
-    if (place.extent.kind != Extent::Kind::mappings)
-      break;
-    if (const Interval allocation = foreign_allocation_at(start, room);
-        allocation.contains(place.at))
-      return allocation;
+  if (place.extent.kind == Extent::Kind::mappings) {
+    for (const Address start : {place.at, place.at + size, run.begin}) {
+      if (const Interval allocation = foreign_allocation_at(start, room);
+          allocation.contains(std::max(start, place.at)))
+        return allocation;
+    }
   }
   // To read a large array of numbers would bring it back from the device.
   return room.size() < large_blocks::min_bytes ? room : between_targets(room, run, plan);
+}
+
+void Walker::check_integers(Interval searched, Address start, const UsePlan &plan) const {
+  for (const auto [first, name] : reach_.integer_pointers) {
+    // With subscripts from 1, the first is no part of their array.
+    const Address second = first + sizeof(Address);
+    if (searched.contains(second) && is_border(first, start, plan) &&
+        is_border(second, start, plan) && is_live(load_word(second)))
+      fail(site_,
+           "cannot tell the addresses in '%s' from the pointers of '%s' beside them; pass either "
+           "as a std::span",
+           name, plan.name.c_str());
+  }
 }
 
 void Walker::add_open_tables() {
@@ -262,7 +244,8 @@ void Walker::add_open_tables() {
   }
 }
 
-void Walker::add_outliers(const Location &place, const UsePlan &plan, Interval candidates) {
+void Walker::add_outliers(const Location &place, const UsePlan &plan, Trust trust,
+                          Interval candidates) {
   // Mappings may have pages that cannot be read.
   std::vector<char> copy(place.extent.kind == Extent::Kind::mappings ? candidates.size() : 0);
   if (!copy.empty())
@@ -284,7 +267,7 @@ void Walker::add_outliers(const Location &place, const UsePlan &plan, Interval c
     while (found.end < candidates.end && holds_pointer(found.end))
       found.end += size;
     if (!found.empty())
-      add_objects(place, found, plan, Trust::guessed);
+      add_objects(place, found, plan, std::max(trust, Trust::guessed));
   }
 }
 

@@ -234,6 +234,37 @@ void show_pool() {
   std::printf("pool: %ld\n", total);
 }
 
+/// Pointers to other data lie in the table: one for subscripts from 1, and the end of a member.
+template <class Number> void show_pointers_inside() {
+  struct {
+    int *table[4];
+    Number numbers[4][3];
+  } frame{};
+  struct Entry {
+    int *cell;
+    Number weights[3];
+  } entries[4];
+  std::vector<int> cells(many);
+  const std::vector<int> order{3, 2, 1, 0};
+  for (int i = 0; i < 4; ++i) {
+    frame.table[i] = &cells[i];
+    frame.numbers[i][0] = i;
+    entries[i] = {&cells[2 * std::size_t(i)], {1, 2, 3}};
+  }
+  int *const *const table = frame.table;
+  const Number(*const rows)[3] = frame.numbers - 1;
+  const Number *const flat = frame.numbers[0] - 1;
+  const Entry *const records = entries;
+  const Number *const end = std::end(entries[1].weights);
+  const int *const first = cells.data();
+  long total = 0;
+  [[weft::parallel, weft::sum(total)]]
+  for (const int at : order)
+    total += (table[at] - first) + (records[at].cell - first) +
+             long(rows[at + 1][0] + flat[at % 3 + 1] + end[-1 - at % 3]);
+  std::printf("pointers inside: %ld\n", total);
+}
+
 int *small_variable[count];
 int *large_variable[many];
 thread_local int *thread_variable[count];
@@ -268,4 +299,6 @@ int main() {
   show_pack(1, 2);
   show_offset();
   show_member();
+  show_pointers_inside<double>();
+  show_pointers_inside<long>();
 }

@@ -25,6 +25,20 @@ struct Mesh {
   }
 };
 
+struct FromOne : std::vector<double> {
+  using vector::vector;
+  double operator[](std::size_t i) const { return *(data() + i - 1); }
+  [[nodiscard]] double at(std::size_t i) const { return (*this)[i] + 1; }
+};
+
+template <class Cells> double second(const Cells &cells) {
+  double total = 0;
+  [[weft::parallel, weft::sum(total)]]
+  for (int i = 0; i < 2; ++i)
+    total += cells[2] + cells.at(1);
+  return total;
+}
+
 template <class Cells> void twice(Cells &cells) {
   [[weft::parallel]]
   for (std::size_t i = 0; i < cells.size(); ++i)
@@ -54,6 +68,8 @@ int main() {
   for (int i = 0; i < n; ++i)
     total += next[i];
   std::printf("%g %g %d\n", total, *first, pair[1]);
+
+  std::printf("%g %g\n", second(std::vector<double>{1, 4, 9}), second(FromOne{1, 4, 9}));
 
   std::sort(next.begin(), next.end());
   std::deque<double> least(2);

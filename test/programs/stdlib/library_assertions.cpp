@@ -1,28 +1,19 @@
-// The checks of a hardened libstdc++, which some distributions turn on, keep no loop from a GPU.
+// Except with HIP, the checks of a hardened libstdc++ work in strings and algorithms too.
+// backends: serial openmp pthreads separate cuda
 // compile-flags: -D_GLIBCXX_ASSERTIONS
 #include <algorithm>
-#include <array>
 #include <cstdio>
 #include <memory>
-#include <optional>
-#include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 int main() {
-  const std::vector<int> values{3, 1, 4, 1, 5, 9, 2, 6};
-  const std::array<int, 4> weights{1, 2, 3, 4};
-  const std::span<const int> tail = std::span(values).subspan(4);
-  const std::optional<int> offset = 7;
   const std::string name = "weft";
   const std::string_view view = name;
   const auto scale = std::make_unique<int>(2);
   long total = 0;
   [[weft::parallel, weft::sum(total)]]
-  for (int i = 0; i < 100; ++i) {
-    total += values[i * 3 % 8] * weights[i % 4] + tail[i % 4] + tail.front() + values.back();
-    total += std::clamp(i, 10, 20) + *offset + name[i % 4] + view[i % 3] + *scale;
-  }
+  for (int i = 0; i < 100; ++i)
+    total += std::clamp(i, 10, 20) + name[i % 4] + view[i % 3] + *scale;
   std::printf("%ld\n", total);
 }

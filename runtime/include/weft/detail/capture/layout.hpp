@@ -6,12 +6,17 @@
 #include <weft/detail/base/containers.hpp>
 #include <weft/detail/base/scalar.hpp>
 
+#include <concepts>
+
 namespace weft::detail {
 
 template <class T> WEFT_INLINE const void *address_of(const T &object) {
   // No named cast drops `__restrict__` under nvcc.
   return (const void *)__builtin_addressof(object); // NOLINT(google-readability-casting)
 }
+
+template <class T> inline constexpr bool is_wide_integer = false;
+template <std::integral T> inline constexpr bool is_wide_integer<T> = sizeof(T) == sizeof(void *);
 
 struct TypeLayout;
 class PartList;
@@ -42,7 +47,8 @@ struct TypeLayout {
   };
 
   Kind kind = Kind::plain;
-  bool is_floating = false;
+  /// It could hold an address.
+  bool is_wide_integer = false;
   std::size_t bytes = 1;
 
   /// Record: names the parts of an object that was never constructed.
@@ -170,7 +176,7 @@ private:
 
   template <class T> static constexpr TypeLayout describe() {
     constexpr Kind kind = kind_of<T>();
-    TypeLayout layout{kind, std::is_floating_point_v<std::remove_all_extents_t<T>>};
+    TypeLayout layout{kind, is_wide_integer<T>};
     if constexpr (std::is_reference_v<T>)
       layout.bytes = sizeof(void *);
     else if constexpr (std::is_object_v<T> && Complete<T>)

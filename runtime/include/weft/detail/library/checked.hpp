@@ -8,8 +8,19 @@
 
 namespace weft::detail::device_std {
 
+template <class Member, class Class> Class *owner_of(Member Class::*);
+
+/// A class that derives from a standard one may have accessors of its own.
 template <class T>
-concept HasCheckedIndex = VectorLike<T> || StringLike<T> || is_fixed_array<T>;
+concept IsDerived = requires {
+  requires !std::is_same_v<decltype(device_std::owner_of(&T::shrink_to_fit)), T *>;
+} || requires {
+  requires !std::is_same_v<decltype(device_std::owner_of(&T::remove_prefix)), T *>;
+} || requires { requires !std::is_same_v<decltype(device_std::owner_of(&T::reset)), T *>; };
+
+template <class T>
+concept HasChecks =
+    (VectorLike<T> || StringLike<T> || is_fixed_array<T> || OptionalLike<T>) && !IsDerived<T>;
 
 #if defined(WEFT_DEVICE_PASS)
 /// The words of libstdc++.
@@ -57,6 +68,7 @@ template <class Reference> struct Checked {
 #endif
   }
 
+  // These three serve only debug vectors.
   WEFT_ALSO_HOST_ONLY
   template <class = void>
   WEFT_HOST_DEVICE WEFT_INLINE constexpr decltype(auto) operator[](std::size_t index) const {
@@ -87,8 +99,7 @@ template <class Reference> struct Checked {
 
 /// Anything else, which another instantiation may have here, stays as it is.
 template <class T> WEFT_HOST_DEVICE WEFT_INLINE constexpr decltype(auto) checked(T &&object) {
-  using Plain = std::remove_cvref_t<T>;
-  if constexpr (HasCheckedIndex<Plain> || OptionalLike<Plain>)
+  if constexpr (HasChecks<std::remove_cvref_t<T>>)
     return Checked<T &&>{static_cast<T &&>(object)};
   else
     return static_cast<T &&>(object);
@@ -97,9 +108,24 @@ template <class T> WEFT_HOST_DEVICE WEFT_INLINE constexpr decltype(auto) checked
 /// The same for the left side of `->`.
 WEFT_ALSO_HOST_ONLY
 template <class T> WEFT_HOST_DEVICE WEFT_INLINE constexpr auto checked_target(T &&pointer) {
-  using Plain = std::remove_cvref_t<decltype(*pointer)>;
-  if constexpr (HasCheckedIndex<Plain> || OptionalLike<Plain>)
+  if constexpr (HasChecks<std::remove_cvref_t<decltype(*pointer)>>)
     return device_std::checked(*pointer);
+  else
+    return __builtin_addressof(*pointer);
+}
+
+/// The same two for `[]`, `front` and `back`.
+template <class T> WEFT_HOST_DEVICE WEFT_INLINE constexpr decltype(auto) debugged(T &&object) {
+  if constexpr (DebugVector<std::remove_cvref_t<T>>)
+    return device_std::checked(static_cast<T &&>(object));
+  else
+    return static_cast<T &&>(object);
+}
+
+WEFT_ALSO_HOST_ONLY
+template <class T> WEFT_HOST_DEVICE WEFT_INLINE constexpr auto debugged_target(T &&pointer) {
+  if constexpr (DebugVector<std::remove_cvref_t<decltype(*pointer)>>)
+    return device_std::checked_target(pointer);
   else
     return __builtin_addressof(*pointer);
 }

@@ -1,0 +1,10 @@
+// HIP's compiler reads <algorithm> before the runtime can replace libstdc++'s assertions.
+// RUN: %weftc --syntax-only --backend=hip %s -- %cflags -D_GLIBCXX_ASSERTIONS -Xclang -verify
+#include <algorithm>
+#include <vector>
+
+void limit(std::vector<int> &values) {
+  [[weft::parallel]] // expected-note {{in this kernel}}
+  for (int i = 0; i < 8; ++i)
+    values[i] = std::clamp(values[i], 0, 9); // expected-error {{'std::clamp' is not available on a GPU}}
+}
