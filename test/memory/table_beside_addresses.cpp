@@ -30,6 +30,7 @@ int main() {
   } frame{{7, 7}, 1, {&cells[0], &cells[1]}};
   // CHECK: 7
   show(+frame.keys, frame.table, 7);
+  frame.keys[0] = key + 1;
   frame.keys[1] = key;
   // CHECK-NEXT: addresses.cpp:14: cannot tell the addresses in 'keys' from the pointers of 'table'
   show(+frame.keys, frame.table, key);

@@ -60,11 +60,14 @@ bool isStringQuery(const FunctionDecl *Function) {
                              identifierOf(Method)));
 }
 
+bool isDebugVector(const CXXRecordDecl *Class) {
+  return identifierOf(Class) == "vector" &&
+         identifierOf(dyn_cast<NamespaceDecl>(Class->getParent())) == "__debug";
+}
+
 const FunctionDecl *uncheckedAccessorOf(const FunctionDecl *Function) {
   const auto *Method = dyn_cast<CXXMethodDecl>(Function);
-  if (!Method || identifierOf(Method->getParent()) != "vector" ||
-      identifierOf(dyn_cast<NamespaceDecl>(Method->getParent()->getParent())) !=
-          "__debug" ||
+  if (!Method || !isDebugVector(Method->getParent()) ||
       !Method->getReturnType()->isReferenceType() ||
       (Method->getOverloadedOperator() != OO_Subscript &&
        !llvm::is_contained({"front", "back"}, identifierOf(Method))))

@@ -38,7 +38,10 @@ bool isDeviceRandom(clang::QualType Type);
 /// reads or changes such a one or a `std::atomic`.
 bool isAtomicOperation(const clang::FunctionDecl *Function);
 
-/// For `[]`, `front` and `back` of libstdc++'s debug vector: the method that
+/// That of `_GLIBCXX_DEBUG`.
+bool isDebugVector(const clang::CXXRecordDecl *Class);
+
+/// For `[]`, `front` and `back` of a debug vector: the method that
 /// each calls after its check. Null for any other function.
 const clang::FunctionDecl *
 uncheckedAccessorOf(const clang::FunctionDecl *Function);

@@ -82,7 +82,7 @@ public:
   void exceed(const AbstractValue &Addresses) const;
 
   void compare(const AbstractValue &Left, const AbstractValue &Right,
-               clang::SourceLocation Loc);
+               clang::SourceLocation Loc, bool IsWithinArray = false);
   /// The addresses in \p Value, of \p Type, become numbers.
   void expose(const AbstractValue &Value, clang::QualType Type,
               clang::SourceLocation Loc);

@@ -79,11 +79,12 @@ void AbstractStore::copyAddresses(const AbstractValue &Into,
 }
 
 void AbstractStore::compare(const AbstractValue &Left,
-                            const AbstractValue &Right, SourceLocation Loc) {
+                            const AbstractValue &Right, SourceLocation Loc,
+                            bool IsWithinArray) {
   if (!Log.Loop)
     return;
   AddressComparison Made{
-      {Left.locations()}, {Right.locations()}, Log.site(Loc)};
+      {Left.locations()}, {Right.locations()}, Log.site(Loc), IsWithinArray};
   for (ComparedAddress *Side : {&Made.Left, &Made.Right}) {
     for (const AbstractLocation *Where : Side->Places)
       Side->Home = std::max(Side->Home, Where->Owner->Home);

@@ -249,7 +249,7 @@ AbstractValue Evaluator::combineAddresses(const BinaryOperator *E,
             U.AST, Expr::NPC_ValueDependentIsNotNull);
       }))
     return {};
-  Store.compare(Left, Right, Loc);
+  Store.compare(Left, Right, Loc, !E->isEqualityOp());
   if (!E->isEqualityOp()) {
     Store.exceed(Left);
     Store.exceed(Right);

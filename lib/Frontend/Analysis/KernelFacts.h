@@ -233,6 +233,8 @@ struct AddressComparison {
   ComparedAddress Left;
   ComparedAddress Right;
   Site At;
+  /// It orders or subtracts them, so both lie in one array.
+  bool IsWithinArray = false;
 };
 
 struct KernelFacts {

@@ -65,9 +65,10 @@ static void checkPart(KernelReporter &Out, const KernelFacts &Facts,
 }
 
 static void checkSide(KernelReporter &Out, const KernelFacts &Facts,
-                      CaptureUses &Uses, const Site &At,
+                      CaptureUses &Uses, const AddressComparison &Test,
                       const ComparedAddress &Own,
                       const ComparedAddress &Other) {
+  const Site &At = Test.At;
   const bool MeetsCopy = Other.MayBeConstant || copiesTable(Facts, Other);
   for (const AbstractLocation *Where : Own.Places) {
     const ValueDecl *Variable = Where->Owner->Decl;
@@ -90,8 +91,9 @@ static void checkSide(KernelReporter &Out, const KernelFacts &Facts,
       if (!SeemsHarmless || Other.Home == ConstantHome::Writable)
         return Out.report(Diag::ConstantComparedWithHosts, At,
                           {Where->describe()});
-      if (Own != Other || Other.Home != ConstantHome::Literal ||
-          copiesTable(Facts, Other))
+      // Two literals need not be one array.
+      if (!Test.IsWithinArray || Own != Other ||
+          Other.Home != ConstantHome::Literal || copiesTable(Facts, Other))
         Uses.excludeConstants(*Where);
     }
   }
@@ -100,8 +102,8 @@ static void checkSide(KernelReporter &Out, const KernelFacts &Facts,
 void checkConstants(KernelReporter &Out, const KernelFacts &Facts,
                     CaptureUses &Uses) {
   for (const AddressComparison &Each : Facts.Comparisons) {
-    checkSide(Out, Facts, Uses, Each.At, Each.Left, Each.Right);
-    checkSide(Out, Facts, Uses, Each.At, Each.Right, Each.Left);
+    checkSide(Out, Facts, Uses, Each, Each.Left, Each.Right);
+    checkSide(Out, Facts, Uses, Each, Each.Right, Each.Left);
   }
   for (const Event &Each : Facts.Events)
     if (Each.What == Event::Kind::LeavesObject && Each.At.Loop &&

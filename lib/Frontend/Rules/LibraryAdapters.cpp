@@ -168,6 +168,9 @@ public:
                              nullptr, Call->getExprLoc()});
       return true;
     };
+    if (isDebugVector(Class->getAsCXXRecordDecl()) &&
+        valueTypeOf(Class)->isBooleanType())
+      return false;
     if (Name == "value"
             ? IsAny({"optional"})
             : Name == "at" && IsAny({"vector", "array", "basic_string",

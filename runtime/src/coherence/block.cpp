@@ -183,7 +183,8 @@ void Block::acquire(const Demand &range, const Launch &launch, CopySet &copies) 
     return;
   }
 
-  const std::vector<Interval> lent = loans::pages_within(wanted, range.is_written);
+  const std::vector<Interval> lent =
+      must_stay(range) ? std::vector{wanted} : loans::pages_within(wanted, range.is_written);
   const Interval skipped = skipped_by(range);
   bool is_ordered = false;
   const auto order_a_write = [&] {

@@ -20,6 +20,8 @@ struct Demand {
   bool is_overwritten = false;
   /// They include other objects, or memory that may not be there.
   bool is_loose = false;
+  /// Only a guess leads to them, and they may be a library's own.
+  bool is_stray = false;
 };
 
 /// The kernel that is being launched.
@@ -128,6 +130,11 @@ public:
   static std::uint64_t arrivals();
   /// Whether one more block can have mappings of its own.
   static bool has_room_to_page();
+
+  /// The driver must never fault on its own memory.
+  [[nodiscard]] bool must_stay(const Demand &range) const {
+    return range.is_stray && !is_claimed && kind_ == Kind::allocation;
+  }
 
   /// If set, each launch zeroes it.
   unsigned char *host_rights = nullptr;

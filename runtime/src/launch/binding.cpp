@@ -75,9 +75,6 @@ void Binding::give_twins(const Site &site) {
 
 void Binding::choose_paging(const Reach &reach, const Reached &range) {
   Block &block = *range.block;
-  // It may be the driver's own, which must never fault.
-  if (range.is_stray && !block.is_claimed && block.kind() == Block::Kind::allocation)
-    block.stop_paging();
   const Slots slots = slots_within(reach.slots, range.bytes);
   if (slots.empty() && !range.stores_arrays) {
     if (range.is_static && !range.is_stray && range.bytes.size() >= large_blocks::min_bytes &&
@@ -94,7 +91,7 @@ void Binding::choose_paging(const Reach &reach, const Reached &range) {
   if (!is_any_paged)
     return;
   const auto is_misaligned = [](Slot slot) { return slot.at() % sizeof(Address) != 0; };
-  if (block.kind() == Block::Kind::window || range.stores_arrays ||
+  if (block.kind() == Block::Kind::window || range.stores_arrays || block.must_stay(range) ||
       !loans::pages_within(range.bytes, range.is_written).empty() ||
       (reach.is_new && std::ranges::any_of(slots, is_misaligned)))
     block.stop_paging();

@@ -56,8 +56,6 @@ struct Reached : Demand {
   bool is_static = false;
   /// The kernel takes them for characters, so they may be those of any object.
   bool is_raw = false;
-  /// See `Trust`.
-  bool is_stray = false;
   Route route = Route::handle;
   /// Set for each launch.
   Block *block = nullptr;

@@ -224,10 +224,11 @@ Interval Walker::enclosure_of(const Location &place, const UsePlan &plan, Interv
 
 void Walker::check_integers(Interval searched, Address start, const UsePlan &plan) const {
   for (const auto [first, name] : reach_.integer_pointers) {
-    // With subscripts from 1, the first is no part of their array.
-    const Address second = first + sizeof(Address);
-    if (searched.contains(second) && is_border(first, start, plan) &&
-        is_border(second, start, plan) && is_live(load_word(second)))
+    // One of the two may lie beside their array.
+    const auto is_address = [&](Address at) {
+      return searched.contains(at) && is_border(at, start, plan) && is_live(load_word(at));
+    };
+    if (is_address(first) && is_address(first + sizeof(Address)))
       fail(site_,
            "cannot tell the addresses in '%s' from the pointers of '%s' beside them; pass either "
            "as a std::span",

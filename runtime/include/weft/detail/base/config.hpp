@@ -70,10 +70,13 @@
 #define WEFT_HOST_ASSEMBLY(...) __VA_ARGS__
 #endif
 
-// With `_GLIBCXX_ASSERTIONS`, libstdc++ reports a failed check through a host function.
-#if defined(WEFT_DEVICE_PASS) && defined(_GLIBCXX_ASSERTIONS) && defined(__glibcxx_assert)
+// libstdc++ reports a failed check through a host function. From version 14 on, it names one even
+// when its checks are off.
+#if defined(WEFT_DEVICE_PASS) && defined(__glibcxx_assert)
 #undef __glibcxx_assert
-#if defined(__NVCC__)
+#if !defined(_GLIBCXX_ASSERTIONS)
+#define __glibcxx_assert(...) void()
+#elif defined(__NVCC__)
 #define __glibcxx_assert(...)                                                                      \
   (bool(__VA_ARGS__) ? void() : ::__assert_fail(#__VA_ARGS__, __FILE__, __LINE__, __func__))
 #else

@@ -59,7 +59,9 @@ template <class Reference> struct Checked {
 #if defined(WEFT_DEVICE_PASS)
     if (index >= object.size())
       end_out_of_range(range_message<std::remove_cvref_t<Reference>>(), index, object.size());
-    if constexpr (DebugVector<std::remove_cvref_t<Reference>> && requires { object.data(); })
+    using Plain = std::remove_cvref_t<Reference>;
+    // Their own subscripts may call the host.
+    if constexpr (DebugVector<Plain> || StringLike<Plain>)
       return object.data()[index];
     else
       return object[index];
