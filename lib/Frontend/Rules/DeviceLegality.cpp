@@ -428,7 +428,7 @@ void DeviceLegalityChecker::examineCallee(CodeFacts &Facts,
 }
 
 /// True if the GPU's compiler may read the header of \p Function by itself, and
-/// so before config.hpp has replaced libstdc++'s assertions.
+/// so before the runtime has replaced libstdc++'s assertions.
 static bool isReadBeforeRuntime(const Unit &U, const FunctionDecl *Function) {
   const StringRef Header = llvm::sys::path::filename(U.Sources.getFilename(
       U.Sources.getExpansionLoc(patternOf(Function)->getLocation())));
@@ -446,6 +446,9 @@ DeviceLegalityChecker::judgeLibrary(const FunctionDecl *Function) {
     return Verdict::Usable;
   const StringRef Name = identifierOf(Function);
   const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+  // See libstdcxx_on_device.h.
+  if (Name == "__assign_one")
+    return Verdict::Usable;
   if (Function->isReplaceableGlobalAllocationFunction() ||
       llvm::is_contained({"malloc", "calloc", "realloc", "allocate",
                           "make_unique", "make_shared"},

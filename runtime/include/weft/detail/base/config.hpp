@@ -42,6 +42,7 @@
 
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define WEFT_DEVICE_PASS 1
+#include <weft/compat/libstdcxx_on_device.h>
 #endif
 
 // g++ reads device functions too, and does not know the pragma.
@@ -68,20 +69,6 @@
 #define WEFT_HOST_ASSEMBLY(...) asm("trap;")
 #else
 #define WEFT_HOST_ASSEMBLY(...) __VA_ARGS__
-#endif
-
-// libstdc++ reports a failed check through a host function. From version 14 on, it names one even
-// when its checks are off.
-#if defined(WEFT_DEVICE_PASS) && defined(__glibcxx_assert)
-#undef __glibcxx_assert
-#if !defined(_GLIBCXX_ASSERTIONS)
-#define __glibcxx_assert(...) void()
-#elif defined(__NVCC__)
-#define __glibcxx_assert(...)                                                                      \
-  (bool(__VA_ARGS__) ? void() : ::__assert_fail(#__VA_ARGS__, __FILE__, __LINE__, __func__))
-#else
-#define __glibcxx_assert(...) (bool(__VA_ARGS__) ? void() : __builtin_trap())
-#endif
 #endif
 
 /// Marks a device variable that the whole program shares. That takes relocatable device code, which
