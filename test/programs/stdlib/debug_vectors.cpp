@@ -1,6 +1,6 @@
 // libstdc++'s debug vectors work in kernels, also when the file itself turns them on.
 // backends: serial openmp pthreads separate cuda
-#define _GLIBCXX_DEBUG
+#define _GLIBCXX_DEBUG // NOLINT(readability-identifier-naming)
 #include <weft/weft.hpp>
 
 #include <algorithm>

@@ -8,6 +8,7 @@
 #if defined(__GLIBCXX__)
 
 // A failed check calls one. From version 14 on, a check names one even when it is off.
+// NOLINTBEGIN(readability-identifier-naming)
 #undef __glibcxx_assert
 #if !defined(_GLIBCXX_ASSERTIONS)
 #define __glibcxx_assert(...) void()
@@ -17,6 +18,7 @@
 #else
 #define __glibcxx_assert(...) (bool(__VA_ARGS__) ? void() : __builtin_trap())
 #endif
+// NOLINTEND(readability-identifier-naming)
 
 // So does the `memmove` path of `std::copy`, for a single element. This selects the plain loop.
 #if _GLIBCXX_RELEASE == 13 || _GLIBCXX_RELEASE == 14
