@@ -91,8 +91,8 @@ private:
   /// that the kernel's subscripts can name. Beyond that, it searches for more. Returns the part
   /// that it covers.
   Interval add_run(const Location &place, const UsePlan &plan, Trust trust, Interval entries);
-  /// The bytes that hold the whole array around a run.
-  Interval enclosure_of(const Location &place, const UsePlan &plan, Interval run);
+  /// The bytes that hold the whole array around a run; empty if they are not to be searched.
+  Interval enclosure_of(const Location &place, const UsePlan &plan, Trust trust, Interval run);
   /// Throws if the search would cover an array of integers that are addresses.
   void check_integers(Interval searched, Address start, const UsePlan &plan) const;
   void add_outliers(const Location &place, const UsePlan &plan, Trust trust, Interval candidates);

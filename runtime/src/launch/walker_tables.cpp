@@ -183,7 +183,7 @@ Interval Walker::add_run(const Location &place, const UsePlan &plan, Trust trust
   Interval searched = run;
   if (const Interval all{room.begin, end}; entries.empty() ? run != all : !run.contains(entries)) {
     if (const Interval wanted = objects_in(
-            entries.empty() ? enclosure_of(place, plan, run) & all : entries, start, size);
+            entries.empty() ? enclosure_of(place, plan, trust, run) & all : entries, start, size);
         !wanted.empty())
       searched = run | wanted;
   }
@@ -203,7 +203,8 @@ Interval Walker::add_run(const Location &place, const UsePlan &plan, Trust trust
   return searched;
 }
 
-Interval Walker::enclosure_of(const Location &place, const UsePlan &plan, Interval run) {
+Interval Walker::enclosure_of(const Location &place, const UsePlan &plan, Trust trust,
+                              Interval run) {
   const std::size_t size = plan.layout->bytes;
   Interval room = place.extent.bytes;
   if (place.extent.kind == Extent::Kind::stack)
@@ -218,6 +219,10 @@ Interval Walker::enclosure_of(const Location &place, const UsePlan &plan, Interv
         return allocation;
     }
   }
+  // From a guess, the search would spread through the data of every library.
+  if (trust >= Trust::guessed && !find_extent(place.at + size + 1).is_one_object() &&
+      !place.extent.is_one_object())
+    return {};
   // To read a large array of numbers would bring it back from the device.
   return room.size() < large_blocks::min_bytes ? room : between_targets(room, run, plan);
 }
