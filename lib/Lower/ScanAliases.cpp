@@ -50,7 +50,10 @@ private:
     if (IsAlias && testSubscripts(Late, Early, Run, Iterations::Different) ==
                        Dependence::Kind::Dependent)
       K.ScanChecks.insert({*Stored, *Read, /*OnlyIfSame=*/true});
-    else if (compacts(Late, *Stored))
+    else if (std::vector<const Symbol *> MayWrap;
+             !Late.Subscripts.empty() &&
+             compacts(Late, withoutWrapping(Late.Subscripts[0], MayWrap),
+                      *Stored))
       K.ScanChecks.insert({*Stored, *Read});
   }
 
@@ -59,13 +62,14 @@ private:
     return A.reads() && A.IsExact && A.Subscripts.empty();
   }
 
-  /// True if \p Store is at a scan's running value, as in `out[kept++] = x`.
-  bool compacts(const Access &Store, ScanCheck::Side &Stored) const {
-    if (Store.Subscripts.empty() || Store.Path->block().Rank > 1 ||
-        Store.Subscripts[0].terms().size() != 1)
+  /// True if \p Store, at \p Subscript, is at a scan's running value, as in
+  /// `out[kept++] = x`.
+  bool compacts(const Access &Store, const Affine &Subscript,
+                ScanCheck::Side &Stored) const {
+    if (Store.Path->block().Rank > 1 || Subscript.terms().size() != 1)
       return false;
-    const Symbol &Running = *Store.Subscripts[0].terms()[0].Factors[0];
-    Stored.Offset = (Store.Subscripts[0] - Affine::of(Running)).asConstant();
+    const Symbol &Running = *Subscript.terms()[0].Factors[0];
+    Stored.Offset = (Subscript - Affine::of(Running)).asConstant();
     if (!Running.Scan || !Stored.Offset || Running.Scan->Objects[0].Array)
       return false;
     Stored.Running = Running.Scan->Objects[0].Text;
@@ -135,7 +139,8 @@ private:
                        [](const Reducer &R) {
                          return R.Form == ReducerForm::Scan;
                        }) == 1 &&
-        Other.reads() && subscriptOf(Store) && compacts(Store, Start)) {
+        Other.reads() && subscriptOf(Store) &&
+        compacts(Store, subscriptOf(Store), Start)) {
       K.ScanChecks.insert({Start, Check.Read});
       const Affine &Term = Store.Subscripts[0].terms()[0].Factors[0]->Term;
       if (Term && Interval{0, 1}.contains(Term.range()))

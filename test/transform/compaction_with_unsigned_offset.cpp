@@ -1,0 +1,20 @@
+// A compaction in place is found though its subscript could wrap.
+// RUN: %weftc --backend=cuda %s -- %cflags | grep -v "^ *//" | FileCheck %s
+// RUN: %build-separate && %t.exe | FileCheck %s --check-prefix=OUT
+#include <weft/weft.hpp>
+
+#include <cstdio>
+
+int main() {
+  weft::Array<unsigned> cells(100);
+  unsigned kept = 3;
+  try {
+    // CHECK: weft_rt::require_disjoint(
+    [[weft::parallel, weft::scan(kept)]]
+    for (weft::Index i = 0; i < 100; ++i)
+      if (cells[i] % 4 == 0) cells[kept++ - 3] = cells[i] + 1;
+  } catch (const weft::Error &error) {
+    // OUT: offset.cpp:13: 'cells' and 'cells' are the same elements
+    std::puts(error.what());
+  }
+}
