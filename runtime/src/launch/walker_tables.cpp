@@ -206,6 +206,11 @@ Interval Walker::add_run(const Location &place, const UsePlan &plan, Trust trust
 Interval Walker::enclosure_of(const Location &place, const UsePlan &plan, Trust trust,
                               Interval run) {
   const std::size_t size = plan.layout->bytes;
+  // One guess must not lead to ever more, through the data of every library.
+  if (trust >= Trust::guessed && std::ranges::any_of(plan.edges, [](const UsePlan::Edge &edge) {
+        return !edge.target->edges.empty();
+      }))
+    return {};
   Interval room = place.extent.bytes;
   if (place.extent.kind == Extent::Kind::stack)
     return frames_.around({place.at, place.at + size});
@@ -219,9 +224,8 @@ Interval Walker::enclosure_of(const Location &place, const UsePlan &plan, Trust 
         return allocation;
     }
   }
-  // From a guess, the search would spread through the data of every library.
-  if (trust >= Trust::guessed && !find_extent(place.at + size + 1).is_one_object() &&
-      !place.extent.is_one_object())
+  if (trust >= Trust::guessed && !place.extent.is_one_object() &&
+      !find_extent(place.at + size + 1).is_one_object())
     return {};
   // To read a large array of numbers would bring it back from the device.
   return room.size() < large_blocks::min_bytes ? room : between_targets(room, run, plan);
