@@ -35,6 +35,9 @@ static void addRewrite(Context &C, const Rewrite &R) {
     return R.Text.empty()
                ? Wrap("weft_rt::constant<", ">()")
                : Out.replace(R.Where, "weft_rt::constant<" + R.Text + ">()");
+  case RewriteKind::LocalConstant:
+    return Out.wrap(R.Where, Layer::Wrap, "weft_rt::constant<",
+                    ", " + R.Text + ">()");
   case RewriteKind::Referent:
     return R.Text.empty()
                ? Wrap("WEFT_REFERENT(", ")")

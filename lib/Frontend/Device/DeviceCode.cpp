@@ -247,6 +247,24 @@ std::string DeviceCode::shadowOf(const VarDecl *Constant) {
   return U.Model.Shadows.back().Name;
 }
 
+/// As a template argument, nvcc tells static locals apart only by name. This
+/// gives the function of \p Local a type, and returns arguments that differ.
+static std::string declareHome(Unit &U, const VarDecl *Local) {
+  unsigned Depth = 0;
+  for (const Decl *Inner = Local; enclosingFunction(Inner);
+       Inner = enclosingFunction(Inner))
+    ++Depth;
+  const Stmt *Body = enclosingFunction(Local)->getBody();
+  if (const auto *Guarded = dyn_cast<CXXTryStmt>(Body))
+    Body = Guarded->getTryBlock();
+  U.rewrite(
+      RewriteKind::Supply,
+      U.requireSpan(Body->getBeginLoc(), "a GPU needs a type declared here"),
+      fmt::format(" struct weft_home{};", Depth));
+  return fmt::format("weft_home{}, {}", Depth,
+                     U.AST.getStaticLocalNumber(Local));
+}
+
 void DeviceCode::adapt(const CodeFacts &Code) {
   for (const CodeFacts::Edit &Edit : Code.Edits) {
     Span Where =
@@ -266,6 +284,8 @@ void DeviceCode::adapt(const CodeFacts &Code) {
                     : "a GPU needs a copy of this constant"});
     const std::string Text = Edit.Kind == RewriteKind::Shadowed
                                  ? shadowOf(Edit.Constant)
+                             : Edit.Kind == RewriteKind::LocalConstant
+                                 ? declareHome(U, Edit.Constant)
                                  : Edit.Text;
     U.rewrite(Edit.Kind, Where, Text);
     if (Edit.Constant && Edit.Constant->hasConstantInitialization())

@@ -336,8 +336,10 @@ void DeviceLegalityChecker::examineGlobal(CodeFacts &Facts,
         fmt::format("std::remove_cvref_t<decltype({}({}))>::{}",
                     Member->isArrow() ? "*" : "", U.textOf(Member->getBase()),
                     Global->getName().str());
-  const RewriteKind Kind =
-      refersIntoTable(Global) ? RewriteKind::Referent : RewriteKind::Constant;
+  const RewriteKind Kind = refersIntoTable(Global) ? RewriteKind::Referent
+                           : Global->isStaticLocal()
+                               ? RewriteKind::LocalConstant
+                               : RewriteKind::Constant;
   if (isCompileTimeConstant(Global) || Global->isConstexpr()) {
     Facts.Edits.push_back({Kind, Where, Spelling, Global});
   } else if (canBeConstexpr(Global)) {

@@ -86,22 +86,39 @@ template <class T> WEFT_HOST_DEVICE constexpr Box<T> box(const T &x) {
   }
 }
 
+#if defined(__HIP__) && defined(WEFT_DEVICE_PASS)
+/// Clang lets no device function name a static local of the host's, so only this class does.
+template <auto &X> struct ConstantCopy {
+  static constexpr auto copy = detail::box(X);
+  static constexpr auto *original = __builtin_addressof(X);
+};
+
+template <auto &X, class = void, int = 0, class Holder = ConstantCopy<X>>
+WEFT_INLINE constexpr const auto &constant() {
+  if (!std::is_constant_evaluated())
+    return Holder::copy.value;
+  return *Holder::original;
+}
+#else
 #if defined(WEFT_GPU_COMPILER)
-template <auto &X> WEFT_HOST_DEVICE WEFT_INLINE const auto &device_constant() {
+template <auto &X, class Home, int Number>
+WEFT_HOST_DEVICE WEFT_INLINE const auto &device_constant() {
   static constexpr auto copy = detail::box(X);
   return copy.value;
 }
 #endif
 
 /// The constexpr variable `X`, or its copy on the device. nvcc would not let a function that is
-/// marked for the device name `X`, but lets the device call any that is constexpr.
-template <auto &X> WEFT_INLINE constexpr const auto &constant() {
+/// marked for the device name `X`, but lets the device call any that is constexpr. The other
+/// arguments tell static locals of one name apart.
+template <auto &X, class Home = void, int Number = 0> WEFT_INLINE constexpr const auto &constant() {
 #if defined(WEFT_DEVICE_PASS)
   if (!std::is_constant_evaluated())
-    return device_constant<X>();
+    return device_constant<X, Home, Number>();
 #endif
   return X;
 }
+#endif
 
 /// nvcc lets a constexpr function name the constant reference `X` on the device.
 template <auto &X> WEFT_INLINE constexpr const auto &referent() { return X; }
