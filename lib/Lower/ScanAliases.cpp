@@ -48,13 +48,16 @@ private:
     if (!Stored || !Read)
       return;
     if (IsAlias && testSubscripts(Late, Early, Run, Iterations::Different) ==
-                       Dependence::Kind::Dependent)
+                       Dependence::Kind::Dependent) {
       K.ScanChecks.insert({*Stored, *Read, /*OnlyIfSame=*/true});
-    else if (std::vector<const Symbol *> MayWrap;
-             !Late.Subscripts.empty() &&
-             compacts(Late, withoutWrapping(Late.Subscripts[0], MayWrap),
-                      *Stored))
+    } else if (std::vector<const Symbol *> MayWrap;
+               !Late.Subscripts.empty() &&
+               compacts(Late, withoutWrapping(Late.Subscripts[0], MayWrap),
+                        *Stored)) {
+      // `out[kept - 1]` follows the increment.
+      Stored->Offset = *Stored->Offset + (*Stored->Offset < 0 ? 1 : 0);
       K.ScanChecks.insert({*Stored, *Read});
+    }
   }
 
   /// True for a read of what all iterations read, which none may write.

@@ -47,7 +47,7 @@ enum class RewriteKind {
   /// `table` becomes `constant<table>()`, a device copy of a `constexpr`
   /// variable whose address a kernel needs.
   Constant,
-  /// The same for a static local, with the text as further arguments.
+  /// The same for a static local, with the text as a second argument.
   LocalConstant,
   /// `row` becomes `WEFT_REFERENT(row)`, for a constant reference into a table
   /// that is on the device.

@@ -17,4 +17,14 @@ int main() {
     // OUT: offset.cpp:13: 'cells' and 'cells' are the same elements
     std::puts(error.what());
   }
+
+  // The element before `out` is read, but never stored.
+  const unsigned *const in = &cells[0];
+  unsigned *const out = &cells[50];
+  kept = 0;
+  [[weft::parallel, weft::scan(kept)]]
+  for (int i = 0; i < 50; ++i)
+    if (in[i] == 0) { ++kept; out[kept - 1] = i; }
+  // OUT-NEXT: 50 49
+  std::printf("%u %u\n", kept, cells[99]);
 }

@@ -247,22 +247,32 @@ std::string DeviceCode::shadowOf(const VarDecl *Constant) {
   return U.Model.Shadows.back().Name;
 }
 
-/// As a template argument, nvcc tells static locals apart only by name. This
-/// gives the function of \p Local a type, and returns arguments that differ.
+/// As a template argument, nvcc cannot tell the static locals of two functions
+/// apart. This
+/// gives the function of \p Local a type, and returns its name.
 static std::string declareHome(Unit &U, const VarDecl *Local) {
   unsigned Depth = 0;
   for (const Decl *Inner = Local; enclosingFunction(Inner);
        Inner = enclosingFunction(Inner))
     ++Depth;
   const Stmt *Body = enclosingFunction(Local)->getBody();
-  if (const auto *Guarded = dyn_cast<CXXTryStmt>(Body))
+  if (const auto *Guarded = dyn_cast<CXXTryStmt>(Body)) {
     Body = Guarded->getTryBlock();
-  U.rewrite(
-      RewriteKind::Supply,
-      U.requireSpan(Body->getBeginLoc(), "a GPU needs a type declared here"),
-      fmt::format(" struct weft_home{};", Depth));
-  return fmt::format("weft_home{}, {}", Depth,
-                     U.AST.getStaticLocalNumber(Local));
+    for (const unsigned I : llvm::seq(Guarded->getNumHandlers()))
+      if (encloses(Guarded->getHandler(I), Local->getLocation(), U.Sources))
+        Body = Guarded->getHandler(I)->getHandlerBlock();
+  }
+  // A `__label__` must stay first.
+  SourceLocation After = Body->getBeginLoc();
+  for (const Stmt *Each : Body->children())
+    if (const auto *Labels = dyn_cast<DeclStmt>(Each);
+        Labels && isa<LabelDecl>(*Labels->decl_begin()))
+      After = Labels->getEndLoc();
+  const std::string Home = fmt::format("weft_home{}", Depth);
+  U.rewrite(RewriteKind::Supply,
+            U.requireSpan(After, "a GPU needs a type declared here"),
+            " struct " + Home + ";");
+  return Home;
 }
 
 void DeviceCode::adapt(const CodeFacts &Code) {

@@ -33,6 +33,17 @@ int in_blocks(int n) {
   return total + add();
 }
 
+int in_handler(int n) try { throw n; } catch (int) {
+  static constexpr int weights[] = {7, 8, 9};
+  int total = 0;
+  [[weft::parallel, weft::sum(total)]]
+  for (int i = 0; i < n; ++i)
+    total += weights[i % 3];
+  return total;
+}
+
 } // namespace
 
-int main() { std::printf("%d %d %d\n", in_template<10>(7), in_template<20>(7), in_blocks(7)); }
+int main() {
+  std::printf("%d %d %d %d\n", in_template<10>(7), in_template<20>(7), in_blocks(7), in_handler(7));
+}

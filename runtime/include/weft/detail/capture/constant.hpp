@@ -93,7 +93,7 @@ template <auto &X> struct ConstantCopy {
   static constexpr auto *original = __builtin_addressof(X);
 };
 
-template <auto &X, class = void, int = 0, class Holder = ConstantCopy<X>>
+template <auto &X, class = void, class Holder = ConstantCopy<X>>
 WEFT_INLINE constexpr const auto &constant() {
   if (!std::is_constant_evaluated())
     return Holder::copy.value;
@@ -101,20 +101,19 @@ WEFT_INLINE constexpr const auto &constant() {
 }
 #else
 #if defined(WEFT_GPU_COMPILER)
-template <auto &X, class Home, int Number>
-WEFT_HOST_DEVICE WEFT_INLINE const auto &device_constant() {
+template <auto &X, class Home> WEFT_HOST_DEVICE WEFT_INLINE const auto &device_constant() {
   static constexpr auto copy = detail::box(X);
   return copy.value;
 }
 #endif
 
 /// The constexpr variable `X`, or its copy on the device. nvcc would not let a function that is
-/// marked for the device name `X`, but lets the device call any that is constexpr. The other
-/// arguments tell static locals of one name apart.
-template <auto &X, class Home = void, int Number = 0> WEFT_INLINE constexpr const auto &constant() {
+/// marked for the device name `X`, but lets the device call any that is constexpr. `Home`
+/// tells static locals of one name apart.
+template <auto &X, class Home = void> WEFT_INLINE constexpr const auto &constant() {
 #if defined(WEFT_DEVICE_PASS)
   if (!std::is_constant_evaluated())
-    return device_constant<X, Home, Number>();
+    return device_constant<X, Home>();
 #endif
   return X;
 }
