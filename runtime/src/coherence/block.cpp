@@ -176,13 +176,10 @@ Interval Block::skipped_by(const Demand &range) const {
 }
 
 void Block::acquire(const Demand &range, const Launch &launch, CopySet &copies) {
-  const Interval wanted = pages_of(range.bytes);
-  if (const PageStates::Run run = states_.at(wanted.begin);
-      run.state == device && run.pages.contains(wanted)) {
-    memory_.uses.add(launch.timeline, range.is_written);
-    return;
-  }
+  if (is_ready_for(range))
+    return memory_.uses.add(launch.timeline, range.is_written);
 
+  const Interval wanted = pages_of(range.bytes);
   const std::vector<Interval> lent =
       must_stay(range) ? std::vector{wanted} : loans::pages_within(wanted, range.is_written);
   const Interval skipped = skipped_by(range);

@@ -79,6 +79,13 @@ public:
   void stop_paging();
   [[nodiscard]] bool is_paged() const { return is_paged_; }
 
+  /// Whether the twin holds these bytes, and no page has to move for the kernel.
+  [[nodiscard]] bool is_ready_for(const Demand &range) const {
+    const PageStates::Run run = states_.at(range.bytes.begin);
+    return run.pages.contains(range.bytes) &&
+           (run.state == PageState::device ||
+            (run.state == PageState::shared && !range.is_written));
+  }
   /// The two halves of a launch. Until the second, the host may still read what the kernel writes.
   void acquire(const Demand &range, const Launch &launch, CopySet &copies);
   void release(const Demand &range, const Launch &launch);

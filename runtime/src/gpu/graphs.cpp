@@ -16,14 +16,9 @@
 namespace weft::detail::graphs {
 namespace {
 
-dim3 native(device::Dimensions size) { return {size.x, size.y, size.z}; }
-
 void launch_now(const LaunchShape &shape, const void *parameter) {
   void *arguments[] = {const_cast<void *>(parameter)};
-  vendor::check(vendor::launch(shape.kernel, native(shape.grid), native(shape.block), arguments,
-                               shape.shared_bytes, static_cast<vendor::Stream>(shape.stream),
-                               shape.early),
-                "LaunchKernel");
+  vendor::launch(shape, arguments);
 }
 
 #if defined(WEFT_NVIDIA)
@@ -59,8 +54,12 @@ private:
   const cudaKernelNodeParams *describe(const KernelLaunch &launch) {
     const LaunchShape &shape = launch.shape;
     argument_ = const_cast<std::byte *>(launch.parameter.data());
-    described_ = {const_cast<void *>(shape.kernel), native(shape.grid), native(shape.block),
-                  unsigned(shape.shared_bytes),     &argument_,         nullptr};
+    described_ = {const_cast<void *>(shape.kernel),
+                  vendor::native(shape.grid),
+                  vendor::native(shape.block),
+                  unsigned(shape.shared_bytes),
+                  &argument_,
+                  nullptr};
     return &described_;
   }
 

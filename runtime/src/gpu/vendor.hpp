@@ -3,6 +3,7 @@
 #define WEFT_SRC_GPU_VENDOR_HPP
 
 #include "driver/driver.hpp"
+#include "driver/launch_batcher.hpp"
 
 // HIP's layer over CUDA adds nothing that the host side needs, and hides some of what it does.
 #if defined(WEFT_BACKEND_CUDA) || defined(__HIP_PLATFORM_NVIDIA__)
@@ -49,6 +50,11 @@ inline bool is_ready(Status status, const char *call) {
   return status == success;
 }
 
+inline dim3 native(device::Dimensions size) { return {size.x, size.y, size.z}; }
+
+/// The thread has called `driver::require`.
+void launch(const LaunchShape &shape, void **arguments);
+
 /// The number of the device in use, after `driver::require`.
 int device_number();
 
@@ -79,15 +85,6 @@ inline std::size_t shared_bytes_per_multiprocessor(const DeviceProperties &devic
 inline Index max_blocks(unsigned /*block_width*/) { return INT32_MAX; }
 
 inline bool can_start_early(const cudaFuncAttributes &kernel) { return kernel.ptxVersion >= 90; }
-
-inline Status launch(const void *kernel, dim3 grid, dim3 block, void **arguments,
-                     std::size_t shared_bytes, Stream stream, bool early) {
-  cudaLaunchAttribute overlap{};
-  overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-  overlap.val.programmaticStreamSerializationAllowed = 1;
-  const cudaLaunchConfig_t config{grid, block, shared_bytes, stream, &overlap, early ? 1U : 0U};
-  return cudaLaunchKernelExC(&config, kernel, arguments);
-}
 
 #if CUDART_VERSION < 13000
 inline constexpr auto add_edges = cudaGraphAddDependencies_v2;
@@ -128,11 +125,6 @@ inline std::size_t shared_bytes_per_multiprocessor(const DeviceProperties &devic
 inline Index max_blocks(unsigned block_width) { return INT32_MAX / block_width; }
 
 inline bool can_start_early(const hipFuncAttributes & /*kernel*/) { return false; }
-
-inline Status launch(const void *kernel, dim3 grid, dim3 block, void **arguments,
-                     std::size_t shared_bytes, Stream stream, bool /*early*/) {
-  return hipLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
-}
 
 inline driver::Reach reach_of(const void *address) {
   hipPointerAttribute_t attributes{};

@@ -70,8 +70,8 @@ void DeviceBinder::use_object(const char *name, const void *object, const TypeLa
 
 void DeviceBinder::use_storage(const char *name, DeviceStorage *storage,
                                const Footprint &elements) {
-  if (storage != nullptr)
-    binding().walker(site_).add_storage(name, ArrayStorage::of(*storage), elements);
+  if (storage != nullptr && ArrayStorage::of(*storage).kind() == ArrayStorage::Kind::owned)
+    binding().add_owned(name, *ArrayStorage::of(*storage).block(), elements);
   else
     use_elements(name, elements);
 }

@@ -29,26 +29,27 @@ bool Binding::has_slots(Interval bytes) const {
       reaches_, [&](const Reach *reach) { return !slots_within(reach->slots, bytes).empty(); });
 }
 
-/// The usual launch in a time loop. Nothing is allocated then, so nothing can be evicted.
-bool Binding::finds_all_twins() {
-  const auto twinned = [](const Reached &range) {
-    Block *const block = range.block != nullptr ? range.block : blocks::find_whole(range.owner);
-    return block != nullptr && block->has_twin() ? block : nullptr;
-  };
-  if (reaches_.size() > 1 || !std::ranges::all_of(direct_.ranges, twinned))
-    return false;
-  for (Reached &range : direct_.ranges)
-    range.block = twinned(range);
-  return true;
+/// The usual launch in a time loop: all that it uses is resident, and the device has it.
+bool Binding::is_at_rest() {
+  return reaches_.size() == 1 && direct_.slots.empty() &&
+         std::ranges::all_of(direct_.ranges, [](Reached &range) {
+           if (range.block == nullptr && range.owner != 0)
+             range.block = blocks::find_whole(range.owner);
+           if (range.block == nullptr || !range.block->has_twin())
+             return false;
+           return !range.is_used ||
+                  (range.block->is_ready_for(range) && !range.block->holds_pointers() &&
+                   !range.stores_arrays && !loans::overlaps_registration(range.bytes));
+         });
 }
 
 void Binding::give_twins(const Site &site) {
-  if (finds_all_twins())
-    return;
   wanted_.clear();
   for (Reach *reach : reaches_) {
     for (Reached &range : reach->ranges) {
-      if (!reach->is_new)
+      // Making room may take an allocation's twin.
+      if (!reach->is_new ||
+          (range.block != nullptr && range.block->kind() == Block::Kind::allocation))
         range.block = nullptr;
       if (range.block == nullptr)
         wanted_.push_back(range.bytes);
@@ -149,6 +150,13 @@ void Binding::collect_named_twins(const Site &site) {
 }
 
 void Binding::commit(const Site &site, QueueState &queue) {
+  if (is_at_rest()) {
+    for_each_range([&](const Reach &, const Reached &range) {
+      range.block->uses().add(queue.timeline, range.is_written);
+    });
+    return;
+  }
+
   give_twins(site);
   collect_named_twins(site);
   for_each_range([&](const Reach &, const Reached &range) {

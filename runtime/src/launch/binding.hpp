@@ -14,6 +14,10 @@ public:
   static Binding &instance();
 
   Walker walker(const Site &site, Uses uses = {}) { return {site, direct_, &seeds_, uses}; }
+  /// Elements of an Array that owns them. It needs no walk.
+  void add_owned(const char *name, Block &block, const Footprint &elements) {
+    direct_.add_owned(name, block, elements);
+  }
   /// The pointers of an object that travels as an argument.
   void add_argument_slots(Address object, Slots offsets);
   [[nodiscard]] Slots argument_slots() const { return argument_slots_; }
@@ -46,7 +50,7 @@ private:
   }
 
   [[nodiscard]] bool has_slots(Interval bytes) const;
-  bool finds_all_twins();
+  bool is_at_rest();
   void give_twins(const Site &site);
   void collect_named_twins(const Site &site);
   void choose_paging(const Reach &reach, const Reached &range);

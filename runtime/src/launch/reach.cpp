@@ -49,6 +49,22 @@ void Reach::clear() {
   is_reusable = is_new = true;
 }
 
+void Reach::add_owned(const char *name, Block &block, const Footprint &elements) {
+  if (elements.bytes == 0)
+    return;
+  // In place: to copy a range that has just been filled in stalls the processor.
+  Reached &range = ranges.emplace_back();
+  const Address first = block.to_host(address(elements.first));
+  range.bytes = {first, first + elements.bytes};
+  range.name = name;
+  range.is_written = elements.written;
+  range.is_overwritten = elements.overwritten;
+  range.role = elements.role;
+  range.is_raw = elements.raw;
+  range.block = &block;
+  range.owner = block.bytes().begin;
+}
+
 void Reach::compact() {
   // Between two small allocations lie only the allocator's own bytes, which a checker forbids.
   const std::size_t max_gap = protects_pages() ? 64 : 0;

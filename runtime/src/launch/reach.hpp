@@ -135,6 +135,8 @@ struct Reach {
   };
 
   void clear();
+  /// Elements of the Array that owns `block`.
+  void add_owned(const char *name, Block &block, const Footprint &elements);
   /// Sorts the slots, and joins neighbouring ranges.
   void compact();
   /// Call it once the launch has protected the pages.

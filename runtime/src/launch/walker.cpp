@@ -258,7 +258,11 @@ void Walker::find_hidden_arrays(Interval bytes, const UsePlan &plan) {
       fail(site_, "'%s' holds an Array that wraps host memory, in a class whose members are hidden",
            plan.name.c_str());
     reach_.is_reusable = false;
-    add_storage(plan.name.c_str(), *storage, {storage->data(), storage->bytes(), plan.is_written});
+    const Footprint elements{storage->data(), storage->bytes(), plan.is_written};
+    if (storage->kind() == ArrayStorage::Kind::owned)
+      reach_.add_owned(plan.name.c_str(), *storage->block(), elements);
+    else
+      add_elements(plan.name.c_str(), elements);
   }
 }
 

@@ -31,8 +31,7 @@ public:
   /// Once all else is known, which may show where they end.
   void add_open_tables();
 
-  /// These four take elements that hold no addresses.
-  void add_storage(const char *name, ArrayStorage &storage, const Footprint &elements);
+  /// These three take elements that hold no addresses.
   void add_elements(const char *name, const Footprint &elements);
   /// Those of a raw pointer: all, or the ones that the loop's counter covers.
   void add_pointer(const char *name, const Footprint &target);

@@ -47,17 +47,6 @@ void Walker::note_numbers(const Location &place, const Reached &range) {
     reach_.numbers.push_back(range.bytes);
 }
 
-void Walker::add_storage(const char *name, ArrayStorage &storage, const Footprint &elements) {
-  if (storage.kind() != ArrayStorage::Kind::owned)
-    return add_elements(name, elements);
-  const Address first = storage.block()->to_host(address(elements.first));
-  Reached range = range_for(name, elements, {first, first + elements.bytes});
-  range.block = storage.block();
-  range.owner = range.block->bytes().begin;
-  if (elements.bytes > 0)
-    reach_.ranges.push_back(range);
-}
-
 void Walker::add_elements(const char *name, const Footprint &elements) {
   if (elements.bytes == 0)
     return;
