@@ -34,7 +34,8 @@ static std::vector<const char *> bitsOf(llvm::StringRef Path, const Use &Each) {
         std::pair(Path.ends_with("*") && !Each.IsMany, "single"),
         std::pair(Each.LeavesView, "beyond"),
         std::pair(Each.IsDowncast, "derived"),
-        std::pair(Each.ExcludesConstants, "no_constant")})
+        std::pair(Each.ExcludesConstants, "no_constant"),
+        std::pair(Each.IsCompared, "compared")})
     if (IsSet)
       Bits.push_back(Name);
   return Bits;

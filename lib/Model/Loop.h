@@ -257,6 +257,9 @@ struct Kernel {
   bool IsDeviceLegal = true;
   /// It runs on a GPU, where its exception would end the program.
   bool ThrowsOnGpu = false;
+  /// With two memories: it may subscript a raw pointer to objects that hold
+  /// addresses.
+  bool SubscriptsTable = false;
   /// A CPU's loop inlines all that it calls, which takes time exponential in
   /// the depth of a call tree that branches.
   May IsTooLargeToInline;

@@ -10,7 +10,7 @@ void Use::add(const Use &Other) {
   for (bool Use::*Flag :
        {&Use::Reads, &Use::Writes, &Use::IsDeep, &Use::IsMany, &Use::LeavesView,
         &Use::Repeats, &Use::IsDowncast, &Use::ExcludesConstants,
-        &Use::IsOptional, &Use::ChangesCapture})
+        &Use::IsCompared, &Use::IsOptional, &Use::ChangesCapture})
     this->*Flag |= Other.*Flag;
   if (Subscripts.empty())
     Subscripts = Other.Subscripts;

@@ -105,6 +105,13 @@ public:
       Subscripts.finish(Each.Name, Roots.size(), Each.Uses);
     for (auto &[Position, Uses] : Model.Globals)
       Subscripts.finish(std::to_string(Position), Roots.size(), Uses);
+    // Code that is not analysed may subscript any pointer.
+    Model.SubscriptsTable =
+        Subscripts.hasTable() ||
+        (typesToChange() &&
+         llvm::any_of(Model.Captured.Captures, [](const Capture &Each) {
+           return anyUse(Each.Uses, &Use::IsDeep);
+         }));
     Members.finish();
     Wrapped.finish();
     if (U.Model.For.isGpu() && U.Model.For.Optimizes && !Model.IsHost)

@@ -8,6 +8,7 @@
 #include "Frontend/Device/GlobalOverloads.h"
 #include "Frontend/Device/HostAssembly.h"
 #include "Frontend/Device/HostErrno.h"
+#include "Frontend/Device/LocalTables.h"
 #include "Frontend/Device/NameClashes.h"
 #include "Frontend/Device/SharedDefinitions.h"
 #include "Frontend/Device/VectorMath.h"
@@ -222,6 +223,7 @@ void buildModel(Unit &U, const AttributeWatcher &Attributes,
   keepErrnoOnHost(U, Graph);
   isolateSharedDefinitions(U, Graph);
   defer::deferResults(U, Found, Graph, Models);
+  declareLocalTables(U, Found, Graph);
   Macros.Configuration.describe(U);
   Macros.Branches.describe(U, analysedCode(U, Instances, Found, Device));
   Macros.markSkippedAnnotations(U);

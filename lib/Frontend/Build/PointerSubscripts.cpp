@@ -76,6 +76,14 @@ static std::string subscriptsOf(llvm::ArrayRef<const AccessRecord *> Accesses,
   return Hull.empty() ? "" : Hull + ", /*is_guess=*/true";
 }
 
+static bool comparesTargetsOf(const KernelFacts &Facts,
+                              const AbstractLocation &Holder) {
+  return llvm::any_of(Facts.Heap.Locations, [&](const AbstractLocation &Each) {
+    return Each.How == Step::Pointer && Each.isWithin(&Holder) &&
+           Facts.comparesAddressIn(Each);
+  });
+}
+
 void PointerSubscripts::add(const KernelInstance &Instance,
                             const AbstractLocation &Holder,
                             llvm::StringRef Key) {
@@ -86,10 +94,15 @@ void PointerSubscripts::add(const KernelInstance &Instance,
       });
   const unsigned FirstWrite =
       Write == Instance.Facts.Accesses.end() ? UINT_MAX : Write->Order;
+  bool HasNestedTable = false;
   for (const auto &[Elements, Accesses] : Instance.Table.arrays()) {
     const AbstractLocation *Slot = Elements->Parent;
     if (Elements->How != Step::Pointer || !Slot->isWithin(&Holder))
       continue;
+    if (holdsAddress(Elements->Type) && Elements->IsExceeded) {
+      HasTable = true;
+      HasNestedTable |= Slot->block() != Holder.block();
+    }
     const UsePath Path = usePathOf(*Slot, &Holder);
     // The elements of a tuple share a path.
     const auto [Entry, IsNew] = Own.try_emplace(extendPath(Path.Text, "*"));
@@ -105,10 +118,14 @@ void PointerSubscripts::add(const KernelInstance &Instance,
   }
   for (const auto &[Path, Known] : Own)
     Found[Key.str()][Path].push_back(Known);
+  if (HasNestedTable && comparesTargetsOf(Instance.Facts, Holder))
+    Compared.insert(Key.str());
 }
 
 void PointerSubscripts::finish(llvm::StringRef Key, size_t Instances,
                                UseMap &Uses) const {
+  if (Compared.contains(Key.str()) && !Uses.empty())
+    Uses[""].IsCompared = true;
   const auto Holder = Found.find(Key.str());
   // Other objects' pointers would be taken for the holder's own.
   if (Holder == Found.end() || anyUse(Uses, &Use::Repeats))

@@ -17,6 +17,8 @@ public:
            llvm::StringRef Key);
   /// Sets the subscripts on which all \p Instances of the holder agree.
   void finish(llvm::StringRef Key, size_t Instances, UseMap &Uses) const;
+  /// True if any is a raw pointer to an array of objects that hold addresses.
+  bool hasTable() const { return HasTable; }
 
 private:
   /// See `Use`.
@@ -27,6 +29,9 @@ private:
 
   /// By holder and path; one for each instantiation that knows them.
   std::map<std::string, std::map<std::string, std::vector<Bounds>>> Found;
+  /// The holders for `Use::IsCompared`.
+  std::set<std::string> Compared;
+  bool HasTable = false;
 };
 
 } // namespace weft

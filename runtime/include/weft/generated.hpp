@@ -15,6 +15,7 @@
 #include <weft/detail/generated/group_token.hpp>
 #include <weft/detail/generated/interpose.hpp>
 #include <weft/detail/generated/launch.hpp>
+#include <weft/detail/generated/local_table.hpp>
 #include <weft/detail/generated/packs.hpp>
 #include <weft/detail/generated/schedule.hpp>
 #include <weft/detail/generated/subscripts.hpp>

@@ -26,6 +26,13 @@ std::size_t mapped_blocks = 0;
 /// Gives every version of every block a number of its own.
 std::uint64_t last_edit = 0;
 std::uint64_t arrival_count = 0;
+std::uint64_t translation_count = 1;
+
+void add_sorted(std::vector<Address> &all, std::span<const Address> more) {
+  const auto added = all.insert(all.end(), more.begin(), more.end());
+  std::ranges::inplace_merge(all, added);
+  all.erase(std::ranges::unique(all).begin(), all.end());
+}
 
 } // namespace
 
@@ -261,9 +268,7 @@ void Block::note_targets(Slots slots, Address offset) {
       pages.push_back(page);
   }
   std::ranges::sort(pages);
-  const auto added = targets_.insert(targets_.end(), pages.begin(), pages.end());
-  std::ranges::inplace_merge(targets_, added);
-  targets_.erase(std::ranges::unique(targets_).begin(), targets_.end());
+  add_sorted(targets_, pages);
 }
 
 void Block::upload_pages(Interval pages, const char *name, const Launch &launch) {
@@ -287,7 +292,16 @@ void Block::upload_pages(Interval pages, const char *name, const Launch &launch)
                         launch.timeline.stream(), {launch.site, name, last_host_write_});
 }
 
-void Block::translate(Slots wanted) {
+std::uint64_t Block::translations() { return translation_count; }
+
+Address Block::host_value(Slot slot) const {
+  const PageState state = states_.at(slot.at()).state;
+  if (!is_away(state))
+    return load_word(slot.at());
+  return state == device && is_mapped_ ? load_word(slot.at() + side_offset_) : 0;
+}
+
+void Block::translate(Slots wanted, std::span<const Address> origins) {
   std::vector<Interval> untranslated;
   states_.for_each(states_.pages(), [&](Interval run, PageState state) {
     const Slots part = slots_within(wanted, run);
@@ -299,7 +313,12 @@ void Block::translate(Slots wanted) {
     fetch(pages, false);
     states_.set(pages, stale);
   }
+  const std::size_t known = slots_.size();
   add_slots(slots_, wanted);
+  if (slots_.size() != known) {
+    ++translation_count;
+    add_sorted(origins_, origins);
+  }
   blocks::note_pointer_holder(*this);
 }
 
@@ -403,6 +422,8 @@ void Block::bring_back(Interval pages, PageState state, bool write, const void *
     const Slots lost = slots_within(slots_, pages);
     const auto first = slots_.begin() + (lost.data() - slots_.data());
     slots_.erase(first, first + std::ssize(lost));
+    origins_.erase(std::ranges::lower_bound(origins_, pages.begin),
+                   std::ranges::lower_bound(origins_, pages.end));
     last_host_write_ = cause;
     edits_ = ++last_edit;
   }

@@ -93,7 +93,14 @@ public:
   void abandon(const Demand &range);
 
   /// These pointers are to hold the device's addresses in the twin. Call it before `acquire`.
-  void translate(Slots wanted);
+  /// The objects that hold them start at `origins`.
+  void translate(Slots wanted, std::span<const Address> origins);
+  [[nodiscard]] Slots slots() const { return slots_; }
+  [[nodiscard]] std::span<const Address> origins() const { return origins_; }
+  /// What the host last had there. It fetches nothing.
+  [[nodiscard]] Address host_value(Slot slot) const;
+  /// Changes whenever any block gets new slots. It is never 0.
+  static std::uint64_t translations();
   [[nodiscard]] bool holds_pointers() const { return holds_pointers_; }
   void note_pointers() { holds_pointers_ = true; }
   /// Fetches the pointers that earlier kernels stored, if this launch names other twins.
@@ -187,6 +194,7 @@ private:
 
   /// Those that the twin has translated, or that the next upload will.
   std::vector<Slot> slots_;
+  std::vector<Address> origins_;
   bool holds_pointers_ = false;
   /// Some of them may hold a host address that has no twin.
   bool is_incomplete_ = false;

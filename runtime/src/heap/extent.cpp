@@ -2,9 +2,11 @@
 
 #include "heap/arena.hpp"
 #include "heap/large_blocks.hpp"
+#include "heap/mode.hpp"
 #include "heap/small_blocks.hpp"
 #include "heap/static_storage.hpp"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <string_view>
 #include <sys/mman.h>
@@ -88,6 +90,35 @@ Extent find_extent(Address at) {
   if (extent.kind == Extent::Kind::variable)
     extent.bytes = without_red_zone(extent.bytes);
   return extent.kind == Extent::Kind::none ? ask_sanitizer(at) : extent;
+}
+
+/// glibc keeps a chunk's size and three flags in the word before it. The next chunk's lowest flag
+/// says that this one is in use.
+Interval foreign_allocation_at(Address at, Interval mappings) {
+  constexpr std::size_t word = sizeof(std::size_t);
+  constexpr std::size_t previous_in_use = 1;
+  constexpr std::size_t own_mapping = 2;
+  if (is_under_sanitizer())
+    return find_extent(at).bytes;
+  if (is_under_valgrind())
+    return {at, at + malloc_usable_size(bytes_at(at))};
+  const auto header_before = [&](Address start) {
+    std::size_t header = 0;
+    if (start % (2 * word) == 0 && mappings.contains({start - word, start}))
+      read_loosely(&header, {start - word, start});
+    const std::size_t bytes = header & -word;
+    return bytes >= 4 * word && bytes % (2 * word) == 0 && bytes - 2 * word <= mappings.end - start
+               ? header
+               : 0;
+  };
+  const std::size_t header = is_interposed() ? 0 : header_before(at);
+  const Address next = at + (header & -word);
+  if ((header & own_mapping) != 0) {
+    const Interval pages{at - 2 * word, next - 2 * word};
+    return pages == pages.rounded_in(page_bytes()) ? Interval{at, pages.end} : Interval{};
+  }
+  return header != 0 && (header_before(next) & previous_in_use) != 0 ? Interval{at, next - word}
+                                                                     : Interval{};
 }
 
 Interval StackFrames::around(Interval bytes) {

@@ -18,6 +18,8 @@ struct Extent {
     small_block,
     /// One variable with static storage, by its symbol.
     variable,
+    /// A local one. Only `find_local_table` knows those.
+    local,
     /// The rest hold other objects too, and are read with `read_loosely`. This is what lies between
     /// two symbols, or a whole segment of a file that has none.
     segment,
@@ -43,6 +45,10 @@ Extent find_extent(Address at);
 /// The block of an allocator that is not Weft's which starts at `at`, in `mappings`. It is empty if
 /// that allocator is not glibc's, valgrind's or AddressSanitizer's.
 Interval foreign_allocation_at(Address at, Interval mappings);
+
+/// The variable of this thread that holds the array of `object`. It is empty if generated code has
+/// declared none, or if `object` may only lie before the array, for subscripts from 1.
+Interval find_local_table(Interval object);
 
 /// This thread's frames, unwound at the first question. No object leaves its frame.
 class StackFrames {

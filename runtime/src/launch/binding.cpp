@@ -5,6 +5,7 @@
 #include "heap/large_blocks.hpp"
 #include "heap/mode.hpp"
 #include "heap/small_blocks.hpp"
+#include "launch/disputes.hpp"
 #include "launch/stored_arrays.hpp"
 
 #include <ranges>
@@ -74,7 +75,7 @@ void Binding::give_twins(const Site &site) {
   }
 }
 
-void Binding::choose_paging(const Reach &reach, const Reached &range) {
+void Binding::choose_paging(Reach &reach, const Reached &range) {
   Block &block = *range.block;
   const Slots slots = slots_within(reach.slots, range.bytes);
   if (slots.empty() && !range.stores_arrays) {
@@ -97,7 +98,7 @@ void Binding::choose_paging(const Reach &reach, const Reached &range) {
       (reach.is_new && std::ranges::any_of(slots, is_misaligned)))
     block.stop_paging();
   else if (reach.is_new)
-    block.translate(slots);
+    block.translate(slots, reach.claims.origins_within(range.bytes));
 }
 
 void Binding::finish_walk(const Site &site) {
@@ -112,6 +113,7 @@ void Binding::finish_walk(const Site &site) {
     if (Reach *reach = cache_.find(site, seed))
       reaches_.push_back(reach);
   }
+  settle_disputes(site, reaches_);
 }
 
 /// The host finds a stored pointer as a device address if the kernel had one into the same block.
@@ -165,13 +167,15 @@ void Binding::commit(const Site &site, QueueState &queue) {
       range.block->untranslate(range.bytes);
   });
 
+  withdraw_old_guesses(reaches_);
+
   for (Reach *reach : reaches_) {
     // Making room may have taken its slots off the device.
     reach->is_new |= !reach->versions_hold();
     if (!reach->slots.empty())
       copies_.add_slots(reach->slots);
   }
-  for_each_range([&](const Reach &own, const Reached &range) {
+  for_each_range([&](Reach &own, const Reached &range) {
     if (range.stores_pointers && range.block->is_paged())
       range.block->prepare_to_store_pointers(named_twins_);
     choose_paging(own, range);

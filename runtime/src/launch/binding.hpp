@@ -53,7 +53,7 @@ private:
   bool is_at_rest();
   void give_twins(const Site &site);
   void collect_named_twins(const Site &site);
-  void choose_paging(const Reach &reach, const Reached &range);
+  void choose_paging(Reach &reach, const Reached &range);
 
   Reach direct_;
   std::vector<Seed> seeds_;

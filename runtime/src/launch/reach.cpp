@@ -40,8 +40,8 @@ void Reach::clear() {
   array_homes.clear();
   replaceable_arrays.clear();
   open_tables.clear();
-  numbers.clear();
-  integer_pointers.clear();
+  claims.clear();
+  borders.clear();
   words.clear();
   lookups.clear();
   versions.clear();
@@ -63,6 +63,8 @@ void Reach::add_owned(const char *name, Block &block, const Footprint &elements)
   range.is_raw = elements.raw;
   range.block = &block;
   range.owner = block.bytes().begin;
+  if (!elements.raw)
+    claims.numbers.add({{first, first + elements.bytes}, name});
 }
 
 void Reach::compact() {

@@ -4,7 +4,7 @@
 
 #include "array/storage_registry.hpp"
 #include "heap/extent.hpp"
-#include "launch/use_plan.hpp"
+#include "launch/claims.hpp"
 
 #include <tuple>
 
@@ -59,17 +59,6 @@ struct Reached : Demand {
   Route route = Route::handle;
   /// Set for each launch.
   Block *block = nullptr;
-};
-
-/// How sure the walk is that some bytes are objects of the type that it takes them for.
-enum class Trust : unsigned char {
-  sure,
-  /// A raw pointer led here, so they may never have been constructed.
-  doubtful,
-  /// They only lie beside such an object, and look like it.
-  guessed,
-  /// They were found through such a guess in a mapping, which other libraries may use too.
-  stray
 };
 
 /// Adjacent objects that hold pointers.
@@ -129,11 +118,6 @@ struct Reach {
     Trust trust;
   };
 
-  struct IntegerPointer {
-    Address at;
-    const char *name;
-  };
-
   void clear();
   /// Elements of the Array that owns `block`.
   void add_owned(const char *name, Block &block, const Footprint &elements);
@@ -159,8 +143,8 @@ struct Reach {
 
   std::vector<OpenTable> open_tables;
   /// Elements without pointers, which end any table beside them.
-  std::vector<Interval> numbers;
-  std::vector<IntegerPointer> integer_pointers;
+  std::vector<Interval> borders;
+  Claims claims;
 
   std::vector<Word> words;
   std::vector<Lookup> lookups;

@@ -13,15 +13,23 @@ public:
   void start_launch() { ++launch_; }
 
   /// Null if this launch has already had it. The result lasts for the launch.
-  Reach *find(const Site &site, const Seed &seed) {
+  Reach *find(const Site &site, Seed seed) {
     const auto [found, is_new] = entries_.try_emplace(seed);
     Entry &entry = found->second;
     if (std::exchange(entry.last_used, launch_) == launch_)
       return nullptr;
     if (is_new)
       forget_old(seed.plan);
-    if (!entry.reach.is_current() ||
-        (!seed.entries.empty() && !entry.reach.searched.contains(seed.entries))) {
+    const Interval searched = entry.reach.searched;
+    const bool is_current = entry.reach.is_current();
+    if (!is_current || (!seed.entries.empty() && !searched.contains(seed.entries))) {
+      // Subscripts that move along a table should not need a walk for each step.
+      if (is_current && !searched.empty()) {
+        seed.entries = seed.entries | searched;
+        const std::size_t size = seed.entries.size();
+        seed.entries.begin -= seed.entries.begin < searched.begin ? size : 0;
+        seed.entries.end += seed.entries.end > searched.end ? size : 0;
+      }
       entry.reach.clear();
       Walker(site, entry.reach, nullptr).walk(seed);
       entry.reach.compact();

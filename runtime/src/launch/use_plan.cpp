@@ -124,6 +124,7 @@ private:
     plan.is_used = (within & (accesses | use::single | use::derived | use::deep)) != 0;
     plan.is_written = (within & use::write) != 0;
     plan.excludes_constants = (within & use::no_constant) != 0;
+    plan.is_compared = (root_.bits & use::compared) != 0;
 
     open_.push_back({&plan, place});
     visit(plan, layout, {place, 0, inherited, inherited, name, {}});

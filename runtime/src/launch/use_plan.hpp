@@ -41,6 +41,7 @@ struct UsePlan {
   bool stores_pointers = false;
   bool is_recursive = false;
   bool excludes_constants = false;
+  bool is_compared = false;
 
   std::vector<Slot> slots;
   /// Those that the kernel reads or follows.

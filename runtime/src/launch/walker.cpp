@@ -13,9 +13,6 @@ namespace {
 using Kind = TypeLayout::Kind;
 using Memory = Location::Memory;
 
-/// Fewer objects than this are quicker to walk than to look up.
-constexpr std::size_t min_deferred_objects = 16;
-
 bool leads_on(const UsePlan &plan) {
   return plan.is_used &&
          (!plan.slots.empty() || !plan.edges.empty() || !plan.stored_arrays.empty());
@@ -33,7 +30,7 @@ bool is_table(const UsePlan &plan) {
 Trust trust_within(Trust container) {
   if (container == Trust::stray)
     return container;
-  return container == Trust::guessed ? Trust::doubtful : Trust::sure;
+  return container >= Trust::likely ? Trust::doubtful : Trust::sure;
 }
 
 Reached range_for(const UsePlan &plan, Interval bytes) {
@@ -173,31 +170,35 @@ void Walker::follow_pointer(Address slot, const UsePlan::Edge &edge, Trust trust
   if (place.is_foreign())
     return add_objects(place, {place.at, place.at}, plan, Trust::doubtful);
 
-  check_not_constant(place.at, plan);
   const Interval object{place.at, place.at + plan.layout->bytes};
-  if (deferred_ != nullptr && trust == Trust::sure && !edge.is_single && plan.is_used &&
-      plan.layout->is_wide_integer)
-    reach_.integer_pointers.push_back({place.at, plan.name.c_str()});
   if (edge.is_single) {
     if (place.extent.kind == Extent::Kind::none) {
       // A pointer that is only moved or compared may be one before the start.
       Reached target{{{}, plan.name.c_str()}};
       target.is_used = false;
       add_extents(place, object.size(), target, trust);
-    } else if (place.extent.bytes.contains(object)) {
+    } else if (!place.extent.bytes.contains(object)) {
+      check_not_constant(place.at, plan);
+    } else {
+      note_origin(place, plan, trust);
+      note_guess(place, {{}, &plan, place.at, trust}, object, Guess::Side::ahead);
       add_objects(place, object, plan,
                   deferred_ != nullptr ? trust : std::max(trust, Trust::doubtful));
     }
     return;
   }
+  check_not_constant(place.at, plan);
   const Interval extent = place.extent.bytes;
   const bool is_inside = extent.begin < object.begin && object.end < extent.end;
   if (!is_inside || is_first({Step::Kind::extent, extent.begin, &plan, 0, place.route}))
     place = add_extents(place, object.size(), range_for(plan, {}), trust);
+  if (plan.slots.empty())
+    note_numbers(place, {place.at, place.extent.bytes.end}, plan, trust, true);
   if (!leads_on(plan) && place.extent.kind == Extent::Kind::large_block && is_inside &&
       place.memory == Memory::host) {
     last_plan_ = &plan;
-    last_interior_ = {extent.begin, extent.end - object.size()};
+    last_interior_ = {plan.layout->likeness == Likeness::none ? extent.begin : place.at,
+                      extent.end - object.size()};
   }
   if (leads_on(plan) && place.extent.kind != Extent::Kind::none)
     add_table(place, shift, edge, trust);
@@ -226,7 +227,8 @@ void Walker::follow_sequence(Address handle, const UsePlan::Edge &edge, Trust tr
   }
   const Interval bytes{place.at, place.at + elements.count * size};
   if (!is_doubtful && plan.slots.empty())
-    note_numbers(place, range_for(plan, bytes));
+    note_border(place, range_for(plan, bytes));
+  note_origin(place, plan, Trust::sure);
   add_objects(place, bytes, plan, trust_within(trust));
 }
 
@@ -270,7 +272,8 @@ void Walker::add_object(Address at, const UsePlan &plan, Footprint::Role role) {
   const Location place = locate(at + plan.shift);
   const Interval bytes{place.at, place.at + plan.layout->bytes};
   if (plan.slots.empty())
-    note_numbers(place, range_for(plan, bytes));
+    note_border(place, range_for(plan, bytes));
+  note_origin(place, plan, Trust::sure);
   add_objects(place, bytes, plan, Trust::sure, role);
 }
 
@@ -282,6 +285,7 @@ void Walker::add_objects(const Location &place, Interval bytes, const UsePlan &p
     return;
 
   check_not_constant(place.at, plan);
+  note_numbers(place, bytes, plan, trust, false);
   Reached range = range_for(plan, bytes);
   range.is_loose = trust != Trust::sure && !place.extent.is_one_object();
   range.is_stray = trust == Trust::stray;

@@ -38,6 +38,9 @@ public:
   void add_counted(const char *name, const Footprint &elements);
 
 private:
+  /// Fewer objects than this are quicker to walk than to look up.
+  static constexpr std::size_t min_deferred_objects = 16;
+
   /// What has been done at an address, so that it is done once.
   struct Step {
     enum class Kind : unsigned char {
@@ -84,17 +87,24 @@ private:
   /// with the extent that holds its objects.
   Location add_extents(Location place, std::size_t size, Reached range, Trust trust);
   /// Those objects, if they hold pointers. `aim` has moved the pointer by `shift` bytes.
-  void add_table(const Location &place, Index shift, const UsePlan::Edge &edge, Trust trust);
-  /// They fill an allocation from the pointer on, up to any other data that they point to in it.
-  /// Elsewhere they last as long as their pointers make sense. `entries` is empty, or holds all
-  /// that the kernel's subscripts can name. Beyond that, it searches for more. Returns the part
-  /// that it covers.
+  void add_table(Location place, Index shift, const UsePlan::Edge &edge, Trust trust);
+  /// `entries` is empty, or holds all that the kernel's subscripts can name. Returns the part that
+  /// it covers.
   Interval add_run(const Location &place, const UsePlan &plan, Trust trust, Interval entries);
+  /// Takes the run at `start`, and searches beyond it for more.
+  Interval search_from(Address start, const Location &place, const Guess &table, Interval room);
+  /// An array fills its room from `start` on, up to any other data that it points to there.
+  /// Elsewhere objects last as long as their pointers make sense.
+  Interval run_from(Address start, const Location &place, const Guess &table, Interval room);
   /// The bytes that hold the whole array around a run; empty if they are not to be searched.
   Interval enclosure_of(const Location &place, const UsePlan &plan, Trust trust, Interval run);
-  /// Throws if the search would cover an array of integers that are addresses.
-  void check_integers(Interval searched, Address start, const UsePlan &plan) const;
-  void add_outliers(const Location &place, const UsePlan &plan, Trust trust, Interval candidates);
+  void add_outliers(const Location &place, const Guess &table, Trust trust, Interval candidates);
+
+  /// These add to the walk's claims.
+  void note_origin(const Location &place, const UsePlan &plan, Trust trust);
+  void note_guess(const Location &place, Guess guess, Interval bytes, Guess::Side side);
+  void note_numbers(const Location &place, Interval bytes, const UsePlan &plan, Trust trust,
+                    bool is_open);
 
   /// Like `locate`, but also asks the process's mappings, and notes the answer.
   Location look_up(Address at);
@@ -102,7 +112,8 @@ private:
   void check_not_constant(Address at, const UsePlan &plan) const;
   /// The place that a pointer or a container leads to.
   static Location routed(Location place, Trust trust);
-  void note_numbers(const Location &place, const Reached &range);
+  /// Elements that the kernel surely has.
+  void note_border(const Location &place, const Reached &range);
   void note_words(Address at, std::size_t bytes);
   void add_objects(const Location &place, Interval bytes, const UsePlan &plan, Trust trust,
                    Footprint::Role role = Footprint::Role::plain);

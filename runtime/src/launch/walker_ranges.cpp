@@ -41,10 +41,10 @@ void Walker::add_range(const Location &place, Reached range) {
   }
 }
 
-void Walker::note_numbers(const Location &place, const Reached &range) {
+void Walker::note_border(const Location &place, const Reached &range) {
   if (deferred_ != nullptr && place.extent.kind != Extent::Kind::large_block && !range.is_raw &&
       !range.bytes.empty())
-    reach_.numbers.push_back(range.bytes);
+    reach_.borders.push_back(range.bytes);
 }
 
 void Walker::add_elements(const char *name, const Footprint &elements) {
@@ -52,7 +52,9 @@ void Walker::add_elements(const char *name, const Footprint &elements) {
     return;
   const Location place = locate(address(elements.first));
   const Reached range = range_for(name, elements, {place.at, place.at + elements.bytes});
-  note_numbers(place, range);
+  note_border(place, range);
+  if (!range.is_raw && !place.is_foreign())
+    reach_.claims.numbers.add({range.bytes, name});
   add_range(place, range);
 }
 
@@ -64,8 +66,10 @@ void Walker::add_pointer(const char *name, const Footprint &target) {
   range.is_overwritten = false;
   if (place.is_foreign())
     add_range(place, range);
-  else
-    add_extents(place, target.bytes, range, Trust::sure);
+  else if (const Location found = add_extents(place, target.bytes, range, Trust::sure);
+           !range.is_raw && place.at < found.extent.bytes.end)
+    reach_.claims.numbers.add(
+        {{place.at, found.extent.bytes.end}, name, true, target.bytes >= sizeof(Address)});
 }
 
 void Walker::add_counted(const char *name, const Footprint &elements) {
@@ -74,7 +78,9 @@ void Walker::add_counted(const char *name, const Footprint &elements) {
   const Location place = routed(locate(address(elements.first)), Trust::sure);
   Reached range = range_for(name, elements, {place.at, place.at + elements.bytes});
   range.is_loose = place.extent.kind == Extent::Kind::none;
-  note_numbers(place, range);
+  note_border(place, range);
+  if (!range.is_raw && !place.is_foreign())
+    reach_.claims.numbers.add({range.bytes, name});
   if (place.extent.kind == Extent::Kind::large_block)
     range.bytes = range.bytes & place.extent.bytes;
   add_range(place, range);

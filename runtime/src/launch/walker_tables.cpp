@@ -1,11 +1,13 @@
 // Finds the objects that a raw pointer leads to, when they hold pointers of their own.
 #include "coherence/block_table.hpp"
-#include "heap/arena.hpp"
 #include "heap/large_blocks.hpp"
+#include "launch/plausibility.hpp"
 #include "launch/walker.hpp"
 
 namespace weft::detail {
 namespace {
+
+using Side = Guess::Side;
 
 /// The places in `bytes` that a subscript of the pointer `at` can name.
 Interval objects_in(Interval bytes, Address at, std::size_t size) {
@@ -14,52 +16,25 @@ Interval objects_in(Interval bytes, Address at, std::size_t size) {
   return {first, first + Interval{first, bytes.end}.size() / size * size};
 }
 
-/// Rules out most numbers without a lookup. Linux maps nothing higher unless it is asked to.
-bool may_be_address(Address value) { return value >= page_bytes() && value >> 48U == 0; }
-
-bool is_live(Address value) {
-  if (!may_be_address(value))
-    return false;
-  const Location place = locate(value);
-  return place.is_foreign() || place.extent.kind != Extent::Kind::none;
-}
-
-/// For subscripts from 1, a pointer may lie just before a mapping.
-bool is_pointer(Address value) {
-  return may_be_address(value) && (is_live(value) || arena::contains(value) || is_mapped(value) ||
-                                   is_mapped(value + page_bytes()));
-}
-
-/// One pointer that the kernel follows makes sense, or else none is nonsense.
-bool is_plausible(Address object, const UsePlan &plan) {
-  return std::ranges::any_of(
-             plan.edges,
-             [&](const UsePlan::Edge &edge) {
-               return edge.layout->slots > 0 &&
-                      is_live(load_word(object + edge.offset + edge.layout->first_slot));
-             }) ||
-         std::ranges::all_of(plan.slots, [&](Slot slot) {
-           const Address value = load_word(object + slot.at());
-           return value == 0 || is_pointer(value);
-         });
-}
-
-/// Whether other data that starts at `at` lies outside the array that holds `object`. Anywhere but
-/// in a pointer's place, it may be a member of an entry.
-bool is_border(Address at, Address object, const UsePlan &plan) {
-  const std::size_t size = plan.layout->bytes;
-  const std::size_t offset =
-      at >= object ? (at - object) % size : size - 1 - (object - 1 - at) % size;
-  return !slots_within(plan.slots, Interval{offset, offset + 1}.rounded_out(sizeof(Address)))
-              .empty();
-}
-
 /// Calls `visit` with each pointer in `object` that leads to another type, and with that type.
 template <class Visit> void for_each_target(Address object, const UsePlan &plan, Visit visit) {
   for (const UsePlan::Edge &edge : plan.edges) {
     if (edge.layout->slots > 0 && edge.target->layout != plan.layout)
       visit(load_word(object + edge.offset + edge.layout->first_slot), *edge.target->layout);
   }
+}
+
+/// A matrix's row pointers may share an allocation with its rows, which then end them. For
+/// subscripts from 1, the pointer to the first row may lie in the last entry.
+Address start_of_rows(Address entry, const UsePlan &plan, Interval room) {
+  const std::size_t size = plan.layout->bytes;
+  if (plan.layout->kind == TypeLayout::Kind::pointer && room.contains(entry)) {
+    for_each_target(entry, plan, [&](Address row, const TypeLayout &layout) {
+      if (layout.bytes > 1 && row >= entry + size && row < room.end)
+        room.end = entry + ((row - entry) / size + 1) * size;
+    });
+  }
+  return room.end;
 }
 
 /// The part of `room` that the targets of `run` leave for its array. Characters may be the array's
@@ -95,9 +70,14 @@ Interval between_numbers(Interval room, Address at, const UsePlan &plan,
 
 } // namespace
 
-void Walker::add_table(const Location &place, Index shift, const UsePlan::Edge &edge, Trust trust) {
+void Walker::add_table(Location place, Index shift, const UsePlan::Edge &edge, Trust trust) {
   const UsePlan &plan = *edge.target;
   const std::size_t size = plan.layout->bytes;
+  if (place.extent.kind == Extent::Kind::stack) {
+    if (const Interval local = find_local_table({place.at, place.at + size}); !local.empty())
+      place.extent = {Extent::Kind::local, local};
+  }
+  note_origin(place, plan, trust);
   const Interval all = objects_in(place.extent.bytes, place.at, size);
   if (const Block *const block = blocks::find_whole(place.extent.bytes.begin);
       block != nullptr && block->kind() == Block::Kind::array && trust < Trust::guessed &&
@@ -125,98 +105,131 @@ void Walker::add_table(const Location &place, Index shift, const UsePlan::Edge &
 Interval Walker::add_run(const Location &place, const UsePlan &plan, Trust trust,
                          Interval entries) {
   const std::size_t size = plan.layout->bytes;
-  Interval room = objects_in(place.extent.bytes, place.at, size);
-  if (entries.empty())
-    room = between_numbers(room, place.at, plan, reach_.numbers);
-  else if (!place.extent.is_one_object())
-    room = entries;
-  if (room.empty())
+  const Interval all = objects_in(place.extent.bytes, place.at, size);
+  const bool is_open = entries.empty();
+  const Guess table{is_open ? between_numbers(all, place.at, plan, reach_.borders) : entries & all,
+                    &plan, place.at, trust, is_open};
+  const Interval named = table.bytes;
+  if (named.empty())
     return {};
   // Any of them may get its first pointers from the kernel, and hold nonsense until then.
-  if (plan.stores_pointers && is_first({Step::Kind::slots, room.begin, &plan, room.size()})) {
-    for (Address object = room.begin; object < room.end; object += size)
+  if (plan.stores_pointers && is_first({Step::Kind::slots, named.begin, &plan, named.size()})) {
+    for (Address object = named.begin; object < named.end; object += size)
       for (const Slot slot : plan.slots)
         reach_.slots.push_back(slot + object);
+    note_guess(place, table, named, is_open ? Side::apart : Side::ahead);
   }
 
-  const Address start = std::clamp(place.at, room.begin, room.end - size);
-  std::map<Address, Address> *const runs =
-      deferred_ == nullptr ? &runs_[{&plan, room.begin}] : nullptr;
-  if (runs != nullptr) {
-    const auto next = runs->upper_bound(start);
-    if (next != runs->end() && next->second <= start)
-      return {};
-    room = room & Interval{next != runs->begin() ? std::prev(next)->first : room.begin,
-                           next != runs->end() ? next->second : room.end};
+  const Address start = std::clamp(place.at, named.begin, named.end - size);
+  if (deferred_ != nullptr) {
+    // The walk of so many objects is kept, and should serve other subscripts too.
+    const bool takes_all =
+        !is_open && place.extent.is_one_object() && named.size() / size >= min_deferred_objects;
+    return search_from(start, place, table, takes_all ? all : named);
   }
+  std::map<Address, Address> &runs = runs_[{&plan, named.begin}];
+  const auto next = runs.upper_bound(start);
+  if (next != runs.end() && next->second <= start)
+    return {};
+  const Interval searched =
+      search_from(start, place, table,
+                  named & Interval{next != runs.begin() ? std::prev(next)->first : named.begin,
+                                   next != runs.end() ? next->second : named.end});
+  runs.emplace(searched.end, searched.begin);
+  return searched;
+}
 
-  // A matrix's row pointers may share an allocation with its rows, which then end them.
-  Address end = room.end;
-  if (plan.layout->kind == TypeLayout::Kind::pointer && place.extent.is_one_object()) {
-    for_each_target(start, plan, [&](Address row, const TypeLayout &layout) {
-      if (layout.bytes > 1 && row >= start + size && row < end)
-        end = start + ((row - start) / size + 1) * size;
-    });
-  }
-
-  const bool is_array = place.extent.is_one_object() && trust < Trust::guessed;
-  Address other_data = end;
-  const auto joins = [&](Address object) {
-    if (is_plausible(object, plan))
-      return true;
-    // The run could grow without any of its own words changing.
-    reach_.is_reusable &= place.extent.kind == Extent::Kind::large_block;
-    return false;
-  };
-  Interval run{start, start};
-  while (run.end < end && (run.empty() || (is_array && run.end < other_data) || joins(run.end))) {
-    for_each_target(std::exchange(run.end, run.end + size), plan,
-                    [&](Address target, const TypeLayout &) {
-                      if (target >= run.end)
-                        other_data = std::min(other_data, target);
-                    });
-  }
-  while (run.begin > room.begin && joins(run.begin - size))
-    run.begin -= size;
-  add_objects(place, run, plan, is_array ? Trust::doubtful : std::max(trust, Trust::guessed));
+Interval Walker::search_from(Address start, const Location &place, const Guess &table,
+                             Interval room) {
+  const UsePlan &plan = *table.plan;
+  const std::size_t size = plan.layout->bytes;
+  if (place.extent.is_one_object())
+    room.end = start_of_rows(start, plan, room);
+  const bool is_array = place.extent.is_one_object() && table.trust < Trust::guessed;
+  const Interval run = run_from(start, place, table, room);
+  const bool is_named = !table.is_open && place.extent.kind == Extent::Kind::mappings;
+  Trust trust = std::max(table.trust, is_array || is_named ? Trust::likely : Trust::guessed);
+  add_objects(place, run, plan, trust);
 
   Interval searched = run;
-  if (const Interval all{room.begin, end}; entries.empty() ? run != all : !run.contains(entries)) {
-    if (const Interval wanted = objects_in(
-            entries.empty() ? enclosure_of(place, plan, trust, run) & all : entries, start, size);
+  if (!table.is_open) {
+    searched = run | table.bytes;
+  } else if (run != room) {
+    if (const Interval wanted =
+            objects_in(enclosure_of(place, plan, table.trust, run) & room, start, size);
         !wanted.empty())
       searched = run | wanted;
-  }
-  if (entries.empty()) {
-    check_integers(searched, start, plan);
-    if (place.extent.kind == Extent::Kind::mappings)
-      trust = Trust::stray;
+    trust = place.extent.kind == Extent::Kind::mappings ? Trust::stray
+                                                        : std::max(trust, Trust::outlying);
   }
   // The direct walk would otherwise search a frame once for each pointer into it.
   if (searched != run &&
       done_.insert({Step::Kind::outliers, searched.begin, &plan, searched.size()}).second) {
-    add_outliers(place, plan, trust, {searched.begin, run.begin});
-    add_outliers(place, plan, trust, {run.end, searched.end});
+    add_outliers(place, table, trust, {searched.begin, run.begin});
+    add_outliers(place, table, trust, {run.end, searched.end});
   }
-  if (runs != nullptr)
-    runs->emplace(searched.end, searched.begin);
   return searched;
+}
+
+Interval Walker::run_from(Address start, const Location &place, const Guess &table, Interval room) {
+  const UsePlan &plan = *table.plan;
+  const std::size_t size = plan.layout->bytes;
+  const bool is_array = place.extent.is_one_object() && table.trust < Trust::guessed;
+  // In an array, a pointer that is near the last one needs no lookup.
+  Address near = 0;
+  const auto joins = [&](Address object) {
+    const Address high = plan.slots.empty() ? 0 : load_word(object + plan.slots[0].at()) >> 32U;
+    if (high != 0 && high == near)
+      return true;
+    const bool makes_sense = is_plausible(object, plan);
+    near = is_array && makes_sense ? high : near;
+    return makes_sense;
+  };
+
+  Address other_data = room.end;
+  Address first_gap = room.end;
+  Interval run{start, start};
+  for (; run.end < room.end; run.end += size) {
+    const bool belongs = run.empty() || (is_array && run.end < other_data);
+    if (!(belongs && first_gap < run.end) && !joins(run.end)) {
+      if (!belongs)
+        break;
+      first_gap = run.end;
+    }
+    for_each_target(run.end, plan, [&](Address target, const TypeLayout &) {
+      if (target >= run.end + size)
+        other_data = std::min(other_data, target);
+    });
+  }
+  while (run.begin > room.begin && joins(run.begin - size))
+    run.begin -= size;
+  // The run could grow without any of its own words changing.
+  reach_.is_reusable &= run == room || place.extent.kind == Extent::Kind::large_block;
+
+  first_gap = std::min(first_gap, run.end);
+  note_guess(place, table, {run.begin, start}, Side::behind);
+  note_guess(place, table, {start, first_gap}, Side::ahead);
+  note_guess(place, table, {first_gap, run.end}, Side::apart);
+  return run;
 }
 
 Interval Walker::enclosure_of(const Location &place, const UsePlan &plan, Trust trust,
                               Interval run) {
   const std::size_t size = plan.layout->bytes;
-  // One guess must not lead to ever more, through the data of every library.
-  if (trust >= Trust::guessed && std::ranges::any_of(plan.edges, [](const UsePlan::Edge &edge) {
-        return !edge.target->edges.empty();
-      }))
-    return {};
+  // One guess must not lead to ever more, through the data of every library. A kernel that follows
+  // a missed entry stops, unless it can reach the host's memory. A comparison would just be wrong.
+  const auto stop_short = [&] {
+    reach_.uses_host_in_place = true;
+    return Interval{};
+  };
+  const bool is_guess = trust >= Trust::guessed;
+  if (is_guess && !plan.is_compared &&
+      std::ranges::any_of(plan.edges,
+                          [](const UsePlan::Edge &edge) { return !edge.target->edges.empty(); }))
+    return stop_short();
   Interval room = place.extent.bytes;
   if (place.extent.kind == Extent::Kind::stack)
     return frames_.around({place.at, place.at + size});
-  // The pointer may end one variable and start the next.
-  if (place.extent.kind == Extent::Kind::segment && run.begin >= place.at)
-    room = find_extent(place.at + size + 1).bytes;
   if (place.extent.kind == Extent::Kind::mappings) {
     for (const Address start : {place.at, place.at + size, run.begin}) {
       if (const Interval allocation = foreign_allocation_at(start, room);
@@ -224,25 +237,22 @@ Interval Walker::enclosure_of(const Location &place, const UsePlan &plan, Trust 
         return allocation;
     }
   }
-  if (trust >= Trust::guessed && !place.extent.is_one_object() &&
-      !find_extent(place.at + size + 1).is_one_object())
-    return {};
+  if (!place.extent.is_one_object()) {
+    // The pointer may end one variable and start the next.
+    const Extent next = find_extent(place.at + size + 1);
+    if (place.extent.kind == Extent::Kind::segment && run.begin >= place.at)
+      room = next.bytes;
+    if (is_guess && !next.is_one_object()) {
+      if (plan.is_compared)
+        fail(site_,
+             "cannot tell where the tables that '%s' leads to end, and the kernel compares their "
+             "pointers; pass them as std::spans",
+             plan.name.c_str());
+      return stop_short();
+    }
+  }
   // To read a large array of numbers would bring it back from the device.
   return room.size() < large_blocks::min_bytes ? room : between_targets(room, run, plan);
-}
-
-void Walker::check_integers(Interval searched, Address start, const UsePlan &plan) const {
-  for (const auto [first, name] : reach_.integer_pointers) {
-    // One of the two may lie beside their array.
-    const auto is_address = [&](Address at) {
-      return searched.contains(at) && is_border(at, start, plan) && is_live(load_word(at));
-    };
-    if (is_address(first) && is_address(first + sizeof(Address)))
-      fail(site_,
-           "cannot tell the addresses in '%s' from the pointers of '%s' beside them; pass either "
-           "as a std::span",
-           name, plan.name.c_str());
-  }
 }
 
 void Walker::add_open_tables() {
@@ -254,8 +264,9 @@ void Walker::add_open_tables() {
   }
 }
 
-void Walker::add_outliers(const Location &place, const UsePlan &plan, Trust trust,
+void Walker::add_outliers(const Location &place, const Guess &table, Trust trust,
                           Interval candidates) {
+  const UsePlan &plan = *table.plan;
   // Mappings may have pages that cannot be read.
   std::vector<char> copy(place.extent.kind == Extent::Kind::mappings ? candidates.size() : 0);
   if (!copy.empty())
@@ -263,7 +274,7 @@ void Walker::add_outliers(const Location &place, const UsePlan &plan, Trust trus
   const Address shift = copy.empty() ? 0 : address(copy.data()) - candidates.begin;
   // One look at the memory map saves a system call for each number.
   const bool is_long = candidates.size() > large_blocks::min_bytes;
-  const auto holds_pointer = [&](Address object) {
+  const auto is_found = [&](Address object) {
     return std::ranges::any_of(plan.slots, [&](Slot slot) {
       const Address value = load_word(object + shift + slot.at());
       return may_be_address(value) && (!is_long || mappings_.is_near_any(value)) &&
@@ -274,10 +285,12 @@ void Walker::add_outliers(const Location &place, const UsePlan &plan, Trust trus
   const std::size_t size = plan.layout->bytes;
   for (Interval found{candidates.begin, candidates.begin}; found.begin < candidates.end;
        found.begin = found.end += size) {
-    while (found.end < candidates.end && holds_pointer(found.end))
+    while (found.end < candidates.end && is_found(found.end))
       found.end += size;
-    if (!found.empty())
-      add_objects(place, found, plan, std::max(trust, Trust::guessed));
+    if (!found.empty()) {
+      note_guess(place, table, found, Side::apart);
+      add_objects(place, found, plan, trust);
+    }
   }
 }
 

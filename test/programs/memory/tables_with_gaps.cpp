@@ -300,5 +300,5 @@ int main() {
   show_offset();
   show_member();
   show_pointers_inside<double>();
-  show_pointers_inside<long>();
+  show_pointers_inside<int>();
 }

@@ -6,8 +6,6 @@
 #include <weft/detail/base/containers.hpp>
 #include <weft/detail/base/scalar.hpp>
 
-#include <concepts>
-
 namespace weft::detail {
 
 template <class T> WEFT_INLINE const void *address_of(const T &object) {
@@ -15,8 +13,22 @@ template <class T> WEFT_INLINE const void *address_of(const T &object) {
   return (const void *)__builtin_addressof(object); // NOLINT(google-readability-casting)
 }
 
-template <class T> inline constexpr bool is_wide_integer = false;
-template <std::integral T> inline constexpr bool is_wide_integer<T> = sizeof(T) == sizeof(void *);
+/// How likely the bytes of a type's values are to be those of an address.
+enum class Likeness : unsigned char {
+  /// Only a subnormal `double` is.
+  none,
+  by_chance,
+  /// An integer that can hold an address.
+  by_design
+};
+
+template <class T> inline constexpr Likeness likeness = Likeness::by_chance;
+template <class T, std::size_t N> inline constexpr Likeness likeness<T[N]> = likeness<T>;
+template <> inline constexpr Likeness likeness<double> = Likeness::none;
+template <class T>
+  requires std::is_integral_v<T> || std::is_enum_v<T>
+inline constexpr Likeness likeness<T> =
+    sizeof(T) >= sizeof(void *) ? Likeness::by_design : Likeness::by_chance;
 
 struct TypeLayout;
 class PartList;
@@ -47,8 +59,7 @@ struct TypeLayout {
   };
 
   Kind kind = Kind::plain;
-  /// It could hold an address.
-  bool is_wide_integer = false;
+  Likeness likeness = Likeness::by_chance;
   std::size_t bytes = 1;
 
   /// Record: names the parts of an object that was never constructed.
@@ -176,7 +187,7 @@ private:
 
   template <class T> static constexpr TypeLayout describe() {
     constexpr Kind kind = kind_of<T>();
-    TypeLayout layout{kind, is_wide_integer<T>};
+    TypeLayout layout{kind, likeness<T>};
     if constexpr (std::is_reference_v<T>)
       layout.bytes = sizeof(void *);
     else if constexpr (std::is_object_v<T> && Complete<T>)

@@ -1,0 +1,47 @@
+// Tells launches where a local table of pointers ends, which a raw pointer to it does not.
+#ifndef WEFT_DETAIL_GENERATED_LOCAL_TABLE_HPP
+#define WEFT_DETAIL_GENERATED_LOCAL_TABLE_HPP
+
+#include <weft/detail/base/config.hpp>
+
+#include <cstdint>
+
+namespace weft::detail {
+
+/// Each thread has its own list.
+void add_local_table(std::uintptr_t begin, std::size_t bytes, bool holds_array) noexcept;
+void remove_local_table(std::uintptr_t begin) noexcept;
+
+class LocalTable {
+public:
+  WEFT_HOST_DEVICE LocalTable(std::uintptr_t begin, [[maybe_unused]] std::size_t bytes,
+                              [[maybe_unused]] bool holds_array)
+      : begin_(begin) {
+#if !defined(WEFT_DEVICE_PASS)
+    add_local_table(begin_, bytes, holds_array);
+#endif
+  }
+  LocalTable(const LocalTable &) = delete;
+  LocalTable &operator=(const LocalTable &) = delete;
+  WEFT_HOST_DEVICE ~LocalTable() {
+#if !defined(WEFT_DEVICE_PASS)
+    remove_local_table(begin_);
+#endif
+  }
+
+private:
+  [[maybe_unused]] std::uintptr_t begin_;
+};
+
+} // namespace weft::detail
+
+/// These follow the variable's declaration. No template could take an array of variable length.
+#define WEFT_LOCAL_TABLE(name) WEFT_LOCAL_EXTENT(weft_table_##name, name, true)
+/// One object serves as a table of one.
+#define WEFT_LOCAL_OBJECT(name) WEFT_LOCAL_EXTENT(weft_object_##name, name, false)
+
+#define WEFT_LOCAL_EXTENT(guard, name, holds_array)                                                \
+  const ::weft::detail::LocalTable guard(                                                          \
+      reinterpret_cast<::std::uintptr_t>(__builtin_addressof(name)), sizeof name, holds_array)
+
+#endif

@@ -1,0 +1,35 @@
+#include "launch/claims.hpp"
+
+#include <ranges>
+
+namespace weft::detail {
+
+void Claims::sort() {
+  static std::uint64_t last_version = 0;
+  if (version != 0)
+    return;
+  version = ++last_version;
+  std::ranges::sort(origins);
+  origins.erase(std::ranges::unique(origins).begin(), origins.end());
+  guesses.build([](std::span<Guess>) {});
+  // Each row of a matrix would otherwise claim all that follow it.
+  numbers.build([](std::span<Numbers> all) {
+    Address next = UINTPTR_MAX;
+    Address after_next = next;
+    for (Numbers &own : all | std::views::reverse) {
+      if (!own.is_open)
+        continue;
+      if (own.bytes.begin < next)
+        after_next = std::exchange(next, own.bytes.begin);
+      own.bytes.end = std::min(own.bytes.end, after_next);
+    }
+  });
+}
+
+std::span<const Address> Claims::origins_within(Interval bytes) {
+  sort();
+  return {std::ranges::lower_bound(origins, bytes.begin),
+          std::ranges::lower_bound(origins, bytes.end)};
+}
+
+} // namespace weft::detail

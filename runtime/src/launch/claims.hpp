@@ -1,0 +1,92 @@
+// What a walk takes each piece of memory for.
+//
+// Nothing says where the array behind a raw pointer ends, so a walk may take other words for its
+// entries. That is harmless unless one holds an address and a kernel reads it as a number, for it
+// would find the translation. disputes.cpp settles that.
+#ifndef WEFT_SRC_LAUNCH_CLAIMS_HPP
+#define WEFT_SRC_LAUNCH_CLAIMS_HPP
+
+#include "launch/interval_index.hpp"
+#include "launch/use_plan.hpp"
+
+#include <array>
+#include <utility>
+
+namespace weft::detail {
+
+/// How sure the walk is that some bytes are objects of the type that it takes them for.
+enum class Trust : unsigned char {
+  sure,
+  /// A raw pointer led here, so they may never have been constructed.
+  doubtful,
+  /// They are in a table that may end before its allocation does, or were found through one.
+  likely,
+  /// They only lie beside such an object, and look like it.
+  guessed,
+  /// They lie farther away, beyond one that does not.
+  outlying,
+  /// They were found through such a guess in a mapping, which other libraries may use too.
+  stray
+};
+
+/// Adjacent objects that hold pointers, if they are what the walk takes them for.
+struct Guess {
+  enum class Side : unsigned char {
+    /// In the unbroken run from the origin on, or in that before it.
+    ahead,
+    behind,
+    /// Beyond an object that makes no sense.
+    apart
+  };
+
+  Interval bytes;
+  const UsePlan *plan;
+  /// The pointer that led to them, and the trust in the object that holds it.
+  Address origin;
+  Trust trust;
+  /// The launch cannot compute that pointer's subscripts.
+  bool is_open = false;
+  Side side = Side::ahead;
+};
+
+/// Bytes that a kernel may use as numbers.
+struct Numbers {
+  Interval bytes;
+  const char *name;
+  /// A raw pointer leads to their start, and they may end anywhere.
+  bool is_open = false;
+  /// They may be integers that can hold an address.
+  bool are_wide = true;
+  Trust trust = Trust::sure;
+  /// For objects that have pointers too.
+  const UsePlan *plan = nullptr;
+};
+
+struct Claims {
+  void clear() {
+    guesses.clear();
+    numbers.clear();
+    origins.clear();
+    translations = 0;
+    if (std::exchange(version, 0) != 0)
+      settled = {};
+  }
+  /// Comes after the last addition, and before any question.
+  void sort();
+  std::span<const Address> origins_within(Interval bytes);
+
+  IntervalIndex<Guess> guesses;
+  IntervalIndex<Numbers> numbers;
+  /// Where objects with pointers start. No array of numbers runs across one.
+  std::vector<Address> origins;
+
+  /// Names these claims once they are sorted. A kept walk meets each other walk's guesses once.
+  std::uint64_t version = 0;
+  std::array<std::uint64_t, 16> settled{};
+  /// What `Block::translations` was when no block had any in these numbers.
+  std::uint64_t translations = 0;
+};
+
+} // namespace weft::detail
+
+#endif

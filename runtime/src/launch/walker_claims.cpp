@@ -1,0 +1,48 @@
+// Records what a walk takes for pointers, and what for numbers.
+#include "launch/plausibility.hpp"
+#include "launch/walker.hpp"
+
+namespace weft::detail {
+
+void Walker::note_origin(const Location &place, const UsePlan &plan, Trust trust) {
+  if (plan.slots.empty() || place.is_foreign())
+    return;
+  if (trust < Trust::likely || plan.stores_pointers ||
+      !place.extent.bytes.contains({place.at, place.at + plan.layout->bytes}) ||
+      is_plausible(place.at, plan))
+    reach_.claims.origins.push_back(place.at);
+}
+
+void Walker::note_guess(const Location &place, Guess guess, Interval bytes, Guess::Side side) {
+  const bool is_certain = guess.trust < Trust::likely &&
+                          bytes == Interval{guess.origin, guess.origin + guess.plan->layout->bytes};
+  // Stale words lead into the mappings of libraries, where one guess would only meet another.
+  const bool is_stale =
+      guess.trust >= Trust::guessed && place.extent.kind == Extent::Kind::mappings;
+  if (is_certain || is_stale || bytes.empty() || guess.plan->slots.empty())
+    return;
+  guess.bytes = bytes;
+  guess.side = side;
+  reach_.claims.guesses.add(guess);
+}
+
+void Walker::note_numbers(const Location &place, Interval bytes, const UsePlan &plan, Trust trust,
+                          bool is_open) {
+  const std::size_t size = plan.layout->bytes;
+  const Likeness likeness = plan.layout->likeness;
+  // Characters may be the bytes of any object.
+  if (!plan.is_used || place.is_foreign() || bytes.empty() || size == 1 ||
+      likeness == Likeness::none || size == plan.slots.size() * sizeof(Address))
+    return;
+  // A stale word that passes for a pointer may lead to any table.
+  const bool are_wide = likeness == Likeness::by_design;
+  if (trust > (!plan.slots.empty() ? Trust::sure : are_wide ? Trust::guessed : Trust::likely))
+    return;
+  // For subscripts from 1, the pointer may lie in a table's last entry.
+  if (is_open && !are_wide)
+    bytes.begin += size;
+  reach_.claims.numbers.add(
+      {bytes, plan.name.c_str(), is_open, are_wide, trust, plan.slots.empty() ? nullptr : &plan});
+}
+
+} // namespace weft::detail
