@@ -4,7 +4,8 @@
 #if defined(WEFT_NVIDIA)
 #include <cuda.h>
 
-#include <array>
+#include <mutex>
+#include <unordered_map>
 #endif
 
 namespace weft::detail::vendor {
@@ -13,20 +14,15 @@ namespace weft::detail::vendor {
 
 namespace {
 
-/// A direct-mapped cache. It has no destructor, so kernels can run at exit.
+/// Never destroyed: kernels run at exit.
 CUfunction function_of(const void *kernel) {
-  struct Known {
-    const void *kernel;
-    CUfunction function;
-  };
-  static constinit thread_local std::array<Known, 251> cache{};
-  Known &known = cache[reinterpret_cast<std::uintptr_t>(kernel) % cache.size()];
-  if (known.kernel != kernel) {
-    CUfunction function = nullptr;
+  static constinit std::mutex mutex;
+  static auto &functions = *new std::unordered_map<const void *, CUfunction>;
+  const std::lock_guard lock(mutex);
+  CUfunction &function = functions[kernel];
+  if (function == nullptr)
     WEFT_CALL(GetFuncBySymbol, &function, kernel);
-    known = {kernel, function};
-  }
-  return known.function;
+  return function;
 }
 
 } // namespace

@@ -46,7 +46,7 @@ Extent find_extent(Address at);
 /// that allocator is not glibc's, valgrind's or AddressSanitizer's.
 Interval foreign_allocation_at(Address at, Interval mappings);
 
-/// The variable of this thread that holds the array of `object`. It is empty if generated code has
+/// The local variable that holds the array of `object`. It is empty if generated code has
 /// declared none, or if `object` may only lie before the array, for subscripts from 1.
 Interval find_local_table(Interval object);
 

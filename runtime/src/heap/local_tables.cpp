@@ -3,48 +3,63 @@
 
 #include <weft/detail/generated/local_table.hpp>
 
-#include <array>
-#include <utility>
+#include <map>
+#include <mutex>
+#include <pthread.h>
 
 namespace weft::detail {
 namespace {
 
 struct Local {
-  Interval bytes;
-  bool holds_array = false;
+  Address begin;
+  bool holds_array;
 };
 
-/// A ring buffer of the innermost ones. The search of a frame finds those that drop out.
-constinit thread_local std::array<Local, 64> tables;
-constinit thread_local std::size_t depth = 0;
+constinit std::mutex locals_mutex;
+
+/// By their ends. Never destroyed: kernels run at exit.
+std::map<Address, Local> &locals() {
+  static auto &all = *[] {
+    const auto unlock = [] { locals_mutex.unlock(); };
+    pthread_atfork([] { locals_mutex.lock(); }, unlock, unlock);
+    return new std::map<Address, Local>;
+  }();
+  return all;
+}
 
 } // namespace
 
-void add_local_table(std::uintptr_t begin, std::size_t bytes, bool holds_array) noexcept {
-  tables[depth++ % tables.size()] = {{begin, begin + bytes}, holds_array};
+void add_local_table(std::uintptr_t begin, std::uintptr_t end, bool holds_array) {
+  std::map<Address, Local> &all = locals();
+  const std::lock_guard lock(locals_mutex);
+  // A `longjmp` leaves some behind.
+  for (auto old = all.upper_bound(begin); old != all.end() && old->second.begin < end;)
+    old = all.erase(old);
+  if (begin < end)
+    all[end] = {begin, holds_array};
 }
 
-void remove_local_table(std::uintptr_t begin) noexcept {
-  const auto is_own = [&](const Local &table) { return table.bytes.begin == begin; };
-  // Fibers may end theirs in any order.
-  if (Local &last = tables[--depth % tables.size()]; is_own(last))
-    last = {};
-  else if (auto *const own = std::ranges::find_if(tables, is_own); own != tables.end())
-    *own = std::exchange(last, {});
+void remove_local_table(std::uintptr_t begin, std::uintptr_t end) noexcept {
+  std::map<Address, Local> &all = locals();
+  const std::lock_guard lock(locals_mutex);
+  if (begin < end)
+    all.erase(end);
 }
 
 Interval find_local_table(Interval object) {
-  const auto *const own = std::ranges::find_if(
-      tables, [&](const Local &table) { return table.bytes.contains(object); });
-  if (own == tables.end())
+  const std::map<Address, Local> &all = locals();
+  const std::lock_guard lock(locals_mutex);
+  const auto own = all.lower_bound(object.end);
+  if (own == all.end() || own->second.begin > object.begin)
     return {};
   // The pointer may be the end of the array before, or lie just before the next.
-  Interval bytes = own->bytes;
-  for (const auto &[other, holds_array] : tables) {
-    if (holds_array && (other.end == object.begin || other.begin == object.end))
-      bytes = bytes | other;
-  }
-  return own->bytes.begin < object.begin && bytes.end == object.end ? Interval{} : bytes;
+  Interval bytes{own->second.begin, own->first};
+  if (const auto before = all.find(object.begin); before != all.end() && before->second.holds_array)
+    bytes.begin = before->second.begin;
+  if (const auto next = std::next(own);
+      next != all.end() && next->second.begin == object.end && next->second.holds_array)
+    bytes.end = next->first;
+  return own->second.begin < object.begin && bytes.end == object.end ? Interval{} : bytes;
 }
 
 } // namespace weft::detail

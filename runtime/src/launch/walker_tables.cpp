@@ -73,7 +73,7 @@ Interval between_numbers(Interval room, Address at, const UsePlan &plan,
 void Walker::add_table(Location place, Index shift, const UsePlan::Edge &edge, Trust trust) {
   const UsePlan &plan = *edge.target;
   const std::size_t size = plan.layout->bytes;
-  if (place.extent.kind == Extent::Kind::stack) {
+  if (place.extent.kind >= Extent::Kind::stack) {
     if (const Interval local = find_local_table({place.at, place.at + size}); !local.empty())
       place.extent = {Extent::Kind::local, local};
   }

@@ -8,29 +8,30 @@
 
 namespace weft::detail {
 
-/// Each thread has its own list.
-void add_local_table(std::uintptr_t begin, std::size_t bytes, bool holds_array) noexcept;
-void remove_local_table(std::uintptr_t begin) noexcept;
+void add_local_table(std::uintptr_t begin, std::uintptr_t end, bool holds_array);
+void remove_local_table(std::uintptr_t begin, std::uintptr_t end) noexcept;
 
+/// Another instantiation of the function that has one may be device code.
 class LocalTable {
 public:
-  WEFT_HOST_DEVICE LocalTable(std::uintptr_t begin, [[maybe_unused]] std::size_t bytes,
+  WEFT_HOST_DEVICE LocalTable(std::uintptr_t begin, std::size_t bytes,
                               [[maybe_unused]] bool holds_array)
-      : begin_(begin) {
+      : begin_(begin), end_(begin + bytes) {
 #if !defined(WEFT_DEVICE_PASS)
-    add_local_table(begin_, bytes, holds_array);
+    add_local_table(begin_, end_, holds_array);
 #endif
   }
   LocalTable(const LocalTable &) = delete;
   LocalTable &operator=(const LocalTable &) = delete;
   WEFT_HOST_DEVICE ~LocalTable() {
 #if !defined(WEFT_DEVICE_PASS)
-    remove_local_table(begin_);
+    remove_local_table(begin_, end_);
 #endif
   }
 
 private:
   [[maybe_unused]] std::uintptr_t begin_;
+  [[maybe_unused]] std::uintptr_t end_;
 };
 
 } // namespace weft::detail
