@@ -50,14 +50,22 @@ private:
     if (IsAlias && testSubscripts(Late, Early, Run, Iterations::Different) ==
                        Dependence::Kind::Dependent) {
       K.ScanChecks.insert({*Stored, *Read, /*OnlyIfSame=*/true});
-    } else if (std::vector<const Symbol *> MayWrap;
-               !Late.Subscripts.empty() &&
-               compacts(Late, withoutWrapping(Late.Subscripts[0], MayWrap),
-                        *Stored)) {
-      // `out[kept - 1]` follows the increment.
-      Stored->Offset = *Stored->Offset + (*Stored->Offset < 0 ? 1 : 0);
-      K.ScanChecks.insert({*Stored, *Read});
+      return;
     }
+    std::vector<const Symbol *> MayWrap;
+    const Symbol *Running =
+        Late.Subscripts.empty()
+            ? nullptr
+            : compacts(Late, withoutWrapping(Late.Subscripts[0], MayWrap),
+                       *Stored);
+    if (!Running)
+      return;
+    // `out[kept - 2]` after `kept += 2` stores from `out[0]` on.
+    if (Running->FollowsUpdate)
+      Stored->Offset = Running->Term.asConstant() == 1
+                           ? *Stored->Offset + 1
+                           : std::max<std::int64_t>(*Stored->Offset + 1, 0);
+    K.ScanChecks.insert({*Stored, *Read});
   }
 
   /// True for a read of what all iterations read, which none may write.
@@ -65,18 +73,18 @@ private:
     return A.reads() && A.IsExact && A.Subscripts.empty();
   }
 
-  /// True if \p Store, at \p Subscript, is at a scan's running value, as in
+  /// The scan's running value, if \p Store's \p Subscript is at one, as in
   /// `out[kept++] = x`.
-  bool compacts(const Access &Store, const Affine &Subscript,
-                ScanCheck::Side &Stored) const {
+  const Symbol *compacts(const Access &Store, const Affine &Subscript,
+                         ScanCheck::Side &Stored) const {
     if (Store.Path->block().Rank > 1 || Subscript.terms().size() != 1)
-      return false;
+      return nullptr;
     const Symbol &Running = *Subscript.terms()[0].Factors[0];
     Stored.Offset = (Subscript - Affine::of(Running)).asConstant();
     if (!Running.Scan || !Stored.Offset || Running.Scan->Objects[0].Array)
-      return false;
+      return nullptr;
     Stored.Running = Running.Scan->Objects[0].Text;
-    return true;
+    return &Running;
   }
 
   void requireApart(const Access &First, const Access &Second) {
@@ -145,7 +153,12 @@ private:
         Other.reads() && subscriptOf(Store) &&
         compacts(Store, subscriptOf(Store), Start)) {
       K.ScanChecks.insert({Start, Check.Read});
-      const Affine &Term = Store.Subscripts[0].terms()[0].Factors[0]->Term;
+      const Symbol &Running = *Store.Subscripts[0].terms()[0].Factors[0];
+      if (Running.FollowsUpdate) {
+        Start.Offset = Start.Offset.value_or(0) + 1;
+        K.ScanChecks.insert({Start, Check.Read});
+      }
+      const Affine &Term = Running.Term;
       if (Term && Interval{0, 1}.contains(Term.range()))
         return;
       if (const std::string Terms = boundsOnHost(Term, Values::Inspected);

@@ -112,6 +112,8 @@ struct Symbol {
 
   /// Running: the scan.
   const Reducer *Scan = nullptr;
+  /// The iteration may already have updated it.
+  bool FollowsUpdate = false;
   /// All that an iteration may add to it, if the scan is a sum.
   Affine Term;
 

@@ -42,8 +42,8 @@ struct Use {
   /// At a pointer's `*`: host code for the subscripts that lead into its
   /// allocation, which the pointer itself may lie outside.
   std::string Subscripts = {};
-  /// At the `*` of a pointer to objects that hold addresses: host code for the
-  /// bounds of all its subscripts.
+  /// At the `*` of a pointer to objects that hold addresses, or might seem to:
+  /// host code for the bounds of all its subscripts.
   std::string Entries = {};
 
   void add(const Use &Other);

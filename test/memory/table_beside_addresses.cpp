@@ -43,7 +43,11 @@ int main() {
     int *table[2];
     std::uintptr_t after[2];
   } frame{{key, key + 1}, {&cells[0], &cells[1]}, {7, key}};
-  // CHECK: 3
+  // The table could have negative subscripts.
+  // CHECK: addresses.cpp:16: cannot tell the numbers of 'keys' from the pointers of 'table'
+  show(+frame.before, frame.table, key);
+  frame.before[1] = 7;
+  // CHECK-NEXT: 3
   show(+frame.before, frame.table, key);
   // CHECK-NEXT: 4
   show(+frame.after, frame.table, key);

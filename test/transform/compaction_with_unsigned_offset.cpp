@@ -27,4 +27,23 @@ int main() {
     if (in[i] == 0) { ++kept; out[kept - 1] = i; }
   // OUT-NEXT: 50 49
   std::printf("%u %u\n", kept, cells[99]);
+
+  // Nor is it if the increment is larger, or comes last.
+  weft::Array<unsigned> wide(150);
+  const unsigned *const terms = &wide[0];
+  unsigned *const pairs = &wide[50];
+  kept = 0;
+  [[weft::parallel, weft::scan(kept)]]
+  for (int i = 0; i < 50; ++i)
+    if (terms[i] == 0) { kept += 2; pairs[kept - 2] = pairs[kept - 1] = i; }
+  // OUT-NEXT: 100 49
+  std::printf("%u %u\n", kept, wide[149]);
+
+  weft::fill(cells, 0U);
+  kept = 1;
+  [[weft::parallel, weft::scan(kept)]]
+  for (int i = 0; i < 50; ++i)
+    if (cells[i + 50] == 0) { cells[kept - 1] = i; ++kept; }
+  // OUT-NEXT: 51 49
+  std::printf("%u %u\n", kept, cells[49]);
 }

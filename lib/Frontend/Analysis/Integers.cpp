@@ -97,8 +97,10 @@ Affine Integers::wrap(const Affine &Value, QualType Type) {
     return Wrapped;
   Symbols.back().Unwrapped = Value;
   // A scan's value is still that, in another type.
-  if (const Symbol *Only = Value.asSymbol())
+  if (const Symbol *Only = Value.asSymbol()) {
     Symbols.back().Scan = Only->Scan;
+    Symbols.back().FollowsUpdate = Only->FollowsUpdate;
+  }
   return Wrapped;
 }
 

@@ -115,6 +115,9 @@ void PointerSubscripts::add(const KernelInstance &Instance,
           Accesses, FirstWrite, Instance.Facts.comparesAddressIn(*Elements));
     if (holdsAddress(Elements->Type))
       Known.Entries = hullOf(Accesses);
+    else if (Elements->Type->isIntegerType() &&
+             Instance.Table.pathOf(Elements).Bytes >= sizeof(std::uint64_t))
+      Known.WideIntegers = hullOf(Accesses);
   }
   for (const auto &[Path, Known] : Own)
     Found[Key.str()][Path].push_back(Known);
@@ -142,7 +145,8 @@ void PointerSubscripts::finish(llvm::StringRef Key, size_t Instances,
     Own->second.Subscripts = Agreed(&Bounds::Subscripts);
     // Code that is not analysed may use other subscripts.
     if (Own->second.IsMany && !anyUse(Uses, &Use::IsDeep))
-      Own->second.Entries = Agreed(&Bounds::Entries);
+      Own->second.Entries = Agreed(&Bounds::Entries) +
+                            (HasTable ? Agreed(&Bounds::WideIntegers) : "");
   }
 }
 

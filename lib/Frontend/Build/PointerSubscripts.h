@@ -25,6 +25,8 @@ private:
   struct Bounds {
     std::string Subscripts;
     std::string Entries;
+    /// The same for integers, which a table beside them must not run into.
+    std::string WideIntegers;
   };
 
   /// By holder and path; one for each instantiation that knows them.

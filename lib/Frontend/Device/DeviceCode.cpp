@@ -248,8 +248,7 @@ std::string DeviceCode::shadowOf(const VarDecl *Constant) {
 }
 
 /// As a template argument, nvcc cannot tell the static locals of two functions
-/// apart. This
-/// gives the function of \p Local a type, and returns its name.
+/// apart. This gives the function of \p Local a type, and returns its name.
 static std::string declareHome(Unit &U, const VarDecl *Local) {
   unsigned Depth = 0;
   for (const Decl *Inner = Local; enclosingFunction(Inner);

@@ -2,8 +2,8 @@
 
 #include "Frontend/Device/LocalTables.h"
 #include "Frontend/AST/Queries.h"
+#include "Frontend/Analysis/CallGraph.h"
 #include "Frontend/Parse/Directive.h"
-#include "clang/AST/ASTLambda.h"
 
 using namespace clang;
 
@@ -34,74 +34,85 @@ static bool hasLabel(const Stmt *S, bool CountsCases = true) {
   });
 }
 
-/// Visits each local that a statement can follow, with its declaration.
-static void forEachLocal(
-    const FunctionDecl *Function,
-    llvm::function_ref<void(const VarDecl *, const DeclStmt *)> Visit) {
+static bool isKernelLoop(const Stmt *S) {
+  const std::optional<LoopKind> Kind = loopKindOf(S);
+  return Kind && isKernel(*Kind);
+}
+
+/// Visits the blocks of \p Function's own host code.
+static void forEachBlock(const FunctionDecl *Function,
+                         llvm::function_ref<void(const CompoundStmt *)> Visit) {
   forEachStmt(Function->getBody(), [&](const Stmt *S) {
-    if (const auto *Block = dyn_cast<CompoundStmt>(S)) {
-      for (const Stmt *Each : llvm::reverse(Block->body())) {
-        if (hasLabel(Each))
-          break;
-        if (const auto *Declaration = dyn_cast<DeclStmt>(Each))
-          for (const Decl *D : Declaration->decls())
-            if (const auto *Local = dyn_cast<VarDecl>(D);
-                Local && Local->hasLocalStorage() && Local->getIdentifier())
-              Visit(Local, Declaration);
-      }
-    }
-    const std::optional<LoopKind> Kind = loopKindOf(S);
-    return !(Kind && isKernel(*Kind)) && !isa<LambdaExpr>(S);
+    if (const auto *Block = dyn_cast<CompoundStmt>(S))
+      Visit(Block);
+    return !isKernelLoop(S) && !isa<LambdaExpr>(S);
   });
 }
 
-static FileGraph::Functions leadingToKernels(const FileGraph &Graph) {
-  FileGraph::Functions Found;
-  for (const auto &[Function, Node] : Graph.nodes())
-    if (Function && Node.HasKernel)
-      Found.insert(Function);
-  for (size_t I = 0; I < Found.size(); ++I)
-    Found.insert_range(Graph.at(Found[I]).Callers);
-  Found.remove_if([](const FunctionDecl *Function) {
-    return originOf(Function) != Origin::User || !Function->hasBody();
-  });
-  return Found;
+static SmallVector<const VarDecl *, 2> localsOf(const Stmt *S) {
+  SmallVector<const VarDecl *, 2> Locals;
+  if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+    for (const Decl *Each : Declaration->decls())
+      if (const auto *Local = dyn_cast<VarDecl>(Each);
+          Local && Local->hasLocalStorage() && Local->getIdentifier())
+        Locals.push_back(Local);
+  return Locals;
 }
 
-/// A `longjmp` would skip the destructor that withdraws the extent.
-static bool callsSetjmp(const FunctionDecl *Function) {
-  return anyStmt(Function->getBody(), [](const Stmt *S) {
-    const auto *Call = dyn_cast<CallExpr>(S);
-    return Call && identifierOf(Call->getDirectCallee()).ends_with("setjmp");
-  });
+/// These leave a scope without its destructors.
+static bool jumpsFreely(const Stmt *S) {
+  if (const auto *Call = dyn_cast<CallExpr>(S)) {
+    const StringRef Name = identifierOf(Call->getDirectCallee());
+    return Name.ends_with("setjmp") || Name.ends_with("longjmp");
+  }
+  const auto *Assembly = dyn_cast<GCCAsmStmt>(S);
+  return isa<IndirectGotoStmt>(S) || (Assembly && Assembly->isAsmGoto());
 }
 
-void declareLocalTables(Unit &U, const Sites &Found, const FileGraph &Graph) {
-  if (llvm::none_of(U.Model.Kernels, std::mem_fn(&Kernel::SubscriptsTable)))
-    return;
-  const FileGraph::Functions Launchers = leadingToKernels(Graph);
-  if (llvm::any_of(Launchers, callsSetjmp))
-    return;
+namespace {
 
-  // Any other header may be one that cannot be edited.
-  llvm::DenseSet<FileId> Editable = {U.fileOf(U.Sources.getMainFileID())};
-  for (const Kernel &Each : U.Model.Kernels)
-    Editable.insert(Each.Root->Text.File);
+class TableDeclarer {
+public:
+  TableDeclarer(Unit &U, const FileGraph &Graph) : U(U) {
+    for (const auto &[Function, Node] : Graph.nodes())
+      if (Function && Node.HasKernel)
+        Launchers.insert(Function);
+    for (size_t I = 0; I < Launchers.size(); ++I)
+      Launchers.insert_range(Graph.at(Launchers[I]).Callers);
+    // Any other header may be one that cannot be edited.
+    Editable.insert(U.fileOf(U.Sources.getMainFileID()));
+    for (const Kernel &Each : U.Model.Kernels)
+      Editable.insert(Each.Root->Text.File);
+  }
 
-  // The text serves all instantiations.
-  llvm::DenseSet<SourceLocation> References;
-  for (const FunctionDecl *Function : Found.Functions)
-    if (Function->isTemplateInstantiation())
-      forEachLocal(Function, [&](const VarDecl *Local, const DeclStmt *) {
-        if (Local->getType()->isReferenceType())
-          References.insert(Local->getLocation());
+  void run(ArrayRef<const FunctionDecl *> All) {
+    for (const FunctionDecl *Function : All) {
+      if (anyStmt(Function->getBody(), jumpsFreely))
+        return;
+      forEachBlock(Function, [&](const CompoundStmt *Block) {
+        for (const Stmt *Each : Block->body())
+          for (const VarDecl *Local : localsOf(Each))
+            if (Local->getType()->isReferenceType())
+              References.insert(Local->getLocation());
       });
+    }
+    for (const FunctionDecl *Function : All)
+      if (Launchers.contains(Function) &&
+          !isa_and_present<CoroutineBodyStmt>(Function->getBody()))
+        declareIn(Function);
+  }
 
-  for (const FunctionDecl *Function : Launchers) {
-    if ((Function->isConstexpr() && !isLambdaCallOperator(Function)) ||
-        isa<CoroutineBodyStmt>(Function->getBody()))
-      continue;
-    // One object serves as a table of one.
+private:
+  bool mayLaunch(const Stmt *Code) const {
+    return anyStmt(Code, [&](const Stmt *S) {
+      return isKernelLoop(S) ||
+             llvm::any_of(functionsUsedBy(S), [&](const FunctionDecl *Callee) {
+               return Launchers.contains(Callee->getDefinition());
+             });
+    });
+  }
+
+  void declareIn(const FunctionDecl *Function) {
     llvm::DenseSet<const ValueDecl *> AddressTaken;
     forEachStmt(Function->getBody(), [&](const Stmt *S) {
       if (const auto *Taken = dyn_cast<UnaryOperator>(S);
@@ -109,23 +120,47 @@ void declareLocalTables(Unit &U, const Sites &Found, const FileGraph &Graph) {
         AddressTaken.insert(namedVariable(Taken->getSubExpr()));
       return true;
     });
-    forEachLocal(Function, [&](const VarDecl *Local, const DeclStmt *Whole) {
-      const QualType Type = Local->getType();
-      const bool IsTable = holdsTable(Type);
-      const bool IsObject = AddressTaken.contains(Local) &&
-                            Type->isRecordType() && holdsAddress(Type);
-      if ((!IsTable && !IsObject) ||
-          References.contains(Local->getLocation()) ||
-          !Whole->getEndLoc().isFileID())
-        return;
-      if (const Span End = U.span(Whole->getEndLoc());
-          Editable.contains(End.File))
-        U.rewrite(RewriteKind::Supply, End,
-                  fmt::format(" WEFT_LOCAL_{}({});",
-                              IsTable ? "TABLE" : "OBJECT",
-                              Local->getName().str()));
+    forEachBlock(Function, [&](const CompoundStmt *Block) {
+      bool LaunchFollows = false;
+      for (const Stmt *Each : llvm::reverse(Block->body())) {
+        if (hasLabel(Each))
+          break;
+        for (const VarDecl *Local : localsOf(Each))
+          if (LaunchFollows)
+            declare(Local, Each->getEndLoc(), AddressTaken.contains(Local));
+        LaunchFollows = LaunchFollows || mayLaunch(Each);
+      }
     });
   }
+
+  void declare(const VarDecl *Local, SourceLocation Semicolon,
+               bool IsAddressTaken) {
+    const QualType Type = Local->getType();
+    const bool IsTable = holdsTable(Type);
+    const bool IsObject =
+        IsAddressTaken && Type->isRecordType() && holdsAddress(Type);
+    if ((!IsTable && !IsObject) || References.contains(Local->getLocation()) ||
+        !Semicolon.isFileID())
+      return;
+    if (const Span End = U.span(Semicolon); Editable.contains(End.File))
+      U.rewrite(RewriteKind::Supply, End,
+                fmt::format(" WEFT_LOCAL_{}({});", IsTable ? "TABLE" : "OBJECT",
+                            Local->getName().str()));
+  }
+
+  Unit &U;
+  /// The functions that have a kernel, or lead to one.
+  FileGraph::Functions Launchers;
+  llvm::DenseSet<FileId> Editable;
+  /// The locals that are references in some instantiation.
+  llvm::DenseSet<SourceLocation> References;
+};
+
+} // namespace
+
+void declareLocalTables(Unit &U, const Sites &Found, const FileGraph &Graph) {
+  if (llvm::any_of(U.Model.Kernels, std::mem_fn(&Kernel::SubscriptsTable)))
+    TableDeclarer(U, Graph).run(Found.Functions);
 }
 
 } // namespace weft

@@ -8,6 +8,7 @@
 #include "Frontend/Parse/Directive.h"
 #include "Frontend/Parse/Sites.h"
 #include "Frontend/Rules/AddressNumbers.h"
+#include "Frontend/Rules/DeviceConstructs.h"
 #include "Frontend/Rules/ErrorPathEditor.h"
 #include "Frontend/Rules/LibraryAdapters.h"
 #include "llvm/Support/Path.h"
@@ -20,69 +21,6 @@ namespace {
 void refuse(CodeFacts &Facts, Diag Id, SourceLocation Loc,
             std::vector<std::string> Arguments = {}) {
   Facts.Failures.push_back({Id, locationOf(Loc), std::move(Arguments)});
-}
-
-/// A floating-point type, or that of a complex number's parts; else null.
-const BuiltinType *realTypeOf(QualType Type) {
-  if (const auto *Complex = Type->getAs<ComplexType>())
-    Type = Complex->getElementType();
-  return Type->isRealFloatingType() ? Type->getAs<BuiltinType>() : nullptr;
-}
-
-/// True for a constant such as `double(1.0L / 3)` or `2.0i`, which the compiler
-/// converts.
-bool isFoldedConversion(const Stmt *S, const ASTContext &AST) {
-  if (const auto *Literal = dyn_cast<UserDefinedLiteral>(S))
-    return isStdClass(Literal->getType(), "complex") &&
-           originOf(Literal->getDirectCallee()) == Origin::Standard &&
-           AST.getTypeSize(Literal->getType()) <= 128;
-  const auto *Cast = dyn_cast<CastExpr>(S);
-  return Cast && Cast->isPRValue() && Cast->getType()->isArithmeticType() &&
-         Cast->getSubExpr()->getType()->isSpecificBuiltinType(
-             BuiltinType::LongDouble) &&
-         !Cast->getType()->isSpecificBuiltinType(BuiltinType::LongDouble) &&
-         !Cast->isValueDependent() && Cast->isCXX11ConstantExpr(AST);
-}
-
-/// Why a GPU cannot run \p S, without regard to its children.
-std::optional<Diagnostic> failureIn(const Stmt *S) {
-  auto Found = [&](Diag Id, std::string Argument) {
-    return Diagnostic{Id, locationOf(S->getBeginLoc()), {std::move(Argument)}};
-  };
-  if (isa<CXXThrowExpr, CXXTryStmt>(S))
-    return Found(isa<CXXTryStmt>(S) ? Diag::GpuException : Diag::GpuThrow, "");
-  if (const auto *New = dyn_cast<CXXNewExpr>(S);
-      New && !New->getOperatorNew()->isReservedGlobalPlacementOperator())
-    return Found(Diag::GpuAllocation, "'new'");
-  if (isa<CXXDeleteExpr>(S))
-    return Found(Diag::GpuConstruct, "'delete'");
-  if (isa<CXXTypeidExpr, CXXDynamicCastExpr>(S))
-    return Found(Diag::GpuConstruct, "run-time type information");
-  if (isa<AsmStmt>(S))
-    return Found(Diag::GpuConstruct, "inline assembly");
-  if (isa<AtomicExpr>(S))
-    return Found(Diag::GpuConstruct,
-                 "the compiler's atomics; Weft has its own");
-  if (const auto *Call = dyn_cast<CallExpr>(S)) {
-    const auto *Method =
-        dyn_cast_or_null<CXXMethodDecl>(Call->getDirectCallee());
-    const auto *Member =
-        dyn_cast<MemberExpr>(Call->getCallee()->IgnoreParenImpCasts());
-    if (Method && Method->isVirtual() && !(Member && Member->hasQualifier()))
-      return Found(Diag::GpuVirtualCall, displayName(Method));
-  }
-  const auto *E = dyn_cast<Expr>(S);
-  if (!E)
-    return std::nullopt;
-  if (const auto *Real = realTypeOf(E->getType());
-      Real && Real->getKind() != BuiltinType::Float &&
-      Real->getKind() != BuiltinType::Double)
-    return Found(Diag::GpuConstruct,
-                 ("'" + Twine(QualType(Real, 0).getAsString()) + "'").str());
-  if (E->isLValue() && E->getType()->isVariableArrayType())
-    return Found(Diag::GpuConstruct,
-                 "a variable-length array; weft::Scratch has run-time sizes");
-  return std::nullopt;
 }
 
 /// Gives a CPU the versions of library functions that it can vectorise. That is
@@ -422,81 +360,12 @@ void DeviceLegalityChecker::examineCallee(CodeFacts &Facts,
   if (isComplexArithmetic(Callee))
     return refuse(Facts, Diag::GpuStdComplex, Loc);
 
-  const Verdict Result = judgeLibrary(Callee);
+  using Verdict = LibraryJudge::Verdict;
+  const Verdict Result = Library.judge(Callee);
   if (Result == Verdict::Allocates && !isa<CXXDestructorDecl>(Callee))
     refuse(Facts, Diag::GpuAllocation, Loc, {Subject});
   else if (Result == Verdict::Unavailable && !isa<CXXDestructorDecl>(Callee))
     refuse(Facts, Diag::GpuLibraryFunction, Loc, {Name});
-}
-
-/// True if the GPU's compiler may read the header of \p Function by itself, and
-/// so before the runtime has replaced libstdc++'s assertions.
-static bool isReadBeforeRuntime(const Unit &U, const FunctionDecl *Function) {
-  const StringRef Header = llvm::sys::path::filename(U.Sources.getFilename(
-      U.Sources.getExpansionLoc(patternOf(Function)->getLocation())));
-  if (U.Model.For.Kind == Backend::Hip)
-    return !llvm::is_contained(
-        {"stl_vector.h", "stl_bvector.h", "array", "span", "optional"}, Header);
-  return Header.starts_with("stl_iterator") || Header == "stl_algobase.h";
-}
-
-DeviceLegalityChecker::Verdict
-DeviceLegalityChecker::judgeLibrary(const FunctionDecl *Function) {
-  if (originOf(Function) != Origin::Standard || Function->isTrivial() ||
-      Function->isConsteval() || supersede(U, Function) ||
-      standardSupport(Function) == StandardSupport::Allowed)
-    return Verdict::Usable;
-  const StringRef Name = identifierOf(Function);
-  const auto *Method = dyn_cast<CXXMethodDecl>(Function);
-  // See libstdcxx_on_device.h.
-  if (Name == "__assign_one")
-    return Verdict::Usable;
-  if (Function->isReplaceableGlobalAllocationFunction() ||
-      llvm::is_contained({"malloc", "calloc", "realloc", "allocate",
-                          "make_unique", "make_shared"},
-                         Name))
-    return Verdict::Allocates;
-  // libstdc++ wrongly marks these two `const`, and nvcc then drops their
-  // object.
-  if (Method && !Method->isConst() && (Name == "rbegin" || Name == "rend") &&
-      identifierOf(Method->getParent()) == "array")
-    return Verdict::Unavailable;
-  if (Method && identifierOf(Method->getParent()) == "basic_string" &&
-      !isa<CXXConstructorDecl>(Method) && !isStringQuery(Method))
-    return Verdict::Unavailable;
-  if (Function->getBuiltinID())
-    return Function->isInStdNamespace() ? Verdict::Usable
-                                        : Verdict::Unavailable;
-  if ((!Function->isConstexpr() && !Function->isDefaulted()) ||
-      isComplexArithmetic(Function))
-    return Verdict::Unavailable;
-
-  if (const auto [Known, IsNew] =
-          Verdicts.try_emplace(Function, Verdict::Usable);
-      !IsNew)
-    return Known->second;
-  Verdict Worst = Verdict::Usable;
-  auto Note = [&](Verdict Found) {
-    if (Worst != Verdict::Allocates && Found != Verdict::Usable)
-      Worst = Found;
-  };
-  for (const Stmt *Code : codeOf(Function))
-    forEachEvaluated(Code, [&](const Stmt *S) {
-      if (isFoldedConversion(S, U.AST))
-        return false;
-      if (const std::optional<Diagnostic> Failure = failureIn(S))
-        Note(Failure->Id == Diag::GpuAllocation ? Verdict::Allocates
-                                                : Verdict::Unavailable);
-      if (castsToVirtualBase(S))
-        Note(Verdict::Unavailable);
-      for (const FunctionDecl *Callee : functionsUsedBy(S))
-        Note(identifierOf(Callee) == "__glibcxx_assert_fail" &&
-                     isReadBeforeRuntime(U, Function)
-                 ? Verdict::Unavailable
-                 : judgeLibrary(Callee));
-      return true;
-    });
-  return Verdicts[Function] = Worst;
 }
 
 } // namespace weft

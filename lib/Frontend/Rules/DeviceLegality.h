@@ -4,12 +4,13 @@
 #define WEFT_FRONTEND_RULES_DEVICELEGALITY_H
 
 #include "Frontend/Rules/CodeFacts.h"
+#include "Frontend/Rules/LibraryJudge.h"
 
 namespace weft {
 
 class DeviceLegalityChecker {
 public:
-  explicit DeviceLegalityChecker(Unit &U) : U(U) {}
+  explicit DeviceLegalityChecker(Unit &U) : U(U), Library(U) {}
 
   /// \p Extent is where \p Code is written; statics declared there are its own.
   /// \p Captured holds the mentions of globals that become captures.
@@ -22,9 +23,6 @@ public:
                      const clang::Stmt *Site, clang::SourceLocation Loc);
 
 private:
-  enum class Verdict { Usable, Allocates, Unavailable };
-
-  Verdict judgeLibrary(const clang::FunctionDecl *Function);
   void examineGlobal(CodeFacts &Facts, const clang::VarDecl *Global,
                      const clang::Expr *Mention, bool IsOwn);
   /// Adds the variables that \p Constant points to.
@@ -33,7 +31,7 @@ private:
                       llvm::function_ref<bool(const clang::VarDecl *)> IsOwn);
 
   Unit &U;
-  llvm::DenseMap<const clang::FunctionDecl *, Verdict> Verdicts;
+  LibraryJudge Library;
 };
 
 } // namespace weft

@@ -281,25 +281,23 @@ void Block::upload_pages(Interval pages, const char *name, const Launch &launch)
     note_targets(slots, 0);
     image.assign(from, from + data.size());
     from = image.data();
+    std::vector<Slot> changed;
     for (const Slot slot : slots) {
       const Address value = load_word(slot.at());
       const Address translated = blocks::to_device(value);
       is_incomplete_ |= translated == value && value != 0 && !slot.is_in_array();
       store_word(address(from) + (slot.at() - data.begin), translated);
+      if (translated != value)
+        changed.push_back(slot);
     }
+    add_slots(translated_, changed);
+    ++translation_count;
   }
   launch.uploads.upload(bytes_at(to_device(data.begin)), from, data.size(),
                         launch.timeline.stream(), {launch.site, name, last_host_write_});
 }
 
 std::uint64_t Block::translations() { return translation_count; }
-
-Address Block::host_value(Slot slot) const {
-  const PageState state = states_.at(slot.at()).state;
-  if (!is_away(state))
-    return load_word(slot.at());
-  return state == device && is_mapped_ ? load_word(slot.at() + side_offset_) : 0;
-}
 
 void Block::translate(Slots wanted, std::span<const Address> origins) {
   std::vector<Interval> untranslated;
@@ -315,10 +313,8 @@ void Block::translate(Slots wanted, std::span<const Address> origins) {
   }
   const std::size_t known = slots_.size();
   add_slots(slots_, wanted);
-  if (slots_.size() != known) {
-    ++translation_count;
+  if (slots_.size() != known)
     add_sorted(origins_, origins);
-  }
   blocks::note_pointer_holder(*this);
 }
 
@@ -419,9 +415,8 @@ void Block::bring_back(Interval pages, PageState state, bool write, const void *
   states_.set(pages, write ? host : is_twin_current ? shared : stale);
   ++arrival_count;
   if (write) {
-    const Slots lost = slots_within(slots_, pages);
-    const auto first = slots_.begin() + (lost.data() - slots_.data());
-    slots_.erase(first, first + std::ssize(lost));
+    erase_slots(slots_, pages);
+    erase_slots(translated_, pages);
     origins_.erase(std::ranges::lower_bound(origins_, pages.begin),
                    std::ranges::lower_bound(origins_, pages.end));
     last_host_write_ = cause;

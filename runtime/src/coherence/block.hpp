@@ -95,11 +95,10 @@ public:
   /// These pointers are to hold the device's addresses in the twin. Call it before `acquire`.
   /// The objects that hold them start at `origins`.
   void translate(Slots wanted, std::span<const Address> origins);
-  [[nodiscard]] Slots slots() const { return slots_; }
   [[nodiscard]] std::span<const Address> origins() const { return origins_; }
-  /// What the host last had there. It fetches nothing.
-  [[nodiscard]] Address host_value(Slot slot) const;
-  /// Changes whenever any block gets new slots. It is never 0.
+  /// The words that an upload has changed.
+  [[nodiscard]] Slots translated() const { return translated_; }
+  /// Changes whenever any block gets more of those. It is never 0.
   static std::uint64_t translations();
   [[nodiscard]] bool holds_pointers() const { return holds_pointers_; }
   void note_pointers() { holds_pointers_ = true; }
@@ -154,6 +153,8 @@ public:
   unsigned char *host_rights = nullptr;
   /// A launch has reached it in a way that shows it to be the program's own data.
   bool is_claimed = false;
+  /// A search for pointers has left the unbroken run at a table's start.
+  bool is_searched = false;
 
 private:
   [[nodiscard]] Interval pages_of(Interval bytes) const {
@@ -194,6 +195,7 @@ private:
 
   /// Those that the twin has translated, or that the next upload will.
   std::vector<Slot> slots_;
+  std::vector<Slot> translated_;
   std::vector<Address> origins_;
   bool holds_pointers_ = false;
   /// Some of them may hold a host address that has no twin.

@@ -49,6 +49,12 @@ inline void add_slots(std::vector<Slot> &all, Slots more) {
   all.erase(std::ranges::unique(all).begin(), all.end());
 }
 
+inline void erase_slots(std::vector<Slot> &all, Interval bytes) {
+  const Slots lost = slots_within(all, bytes);
+  const auto first = all.begin() + (lost.data() - all.data());
+  all.erase(first, first + std::ssize(lost));
+}
+
 /// A packed class may hold a pointer at any address.
 inline Address load_word(Address at) {
   Address word = 0;

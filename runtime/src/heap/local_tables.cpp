@@ -53,11 +53,14 @@ Interval find_local_table(Interval object) {
   if (own == all.end() || own->second.begin > object.begin)
     return {};
   // The pointer may be the end of the array before, or lie just before the next.
+  const auto may_hold_it = [&](auto other) {
+    return other != all.end() &&
+           (other->second.holds_array || other->first - other->second.begin == object.size());
+  };
   Interval bytes{own->second.begin, own->first};
-  if (const auto before = all.find(object.begin); before != all.end() && before->second.holds_array)
+  if (const auto before = all.find(object.begin); may_hold_it(before))
     bytes.begin = before->second.begin;
-  if (const auto next = std::next(own);
-      next != all.end() && next->second.begin == object.end && next->second.holds_array)
+  if (const auto next = std::next(own); may_hold_it(next) && next->second.begin == object.end)
     bytes.end = next->first;
   return own->second.begin < object.begin && bytes.end == object.end ? Interval{} : bytes;
 }

@@ -5,7 +5,6 @@
 #include "heap/large_blocks.hpp"
 #include "heap/mode.hpp"
 #include "heap/small_blocks.hpp"
-#include "launch/disputes.hpp"
 #include "launch/stored_arrays.hpp"
 
 #include <ranges>
@@ -113,7 +112,7 @@ void Binding::finish_walk(const Site &site) {
     if (Reach *reach = cache_.find(site, seed))
       reaches_.push_back(reach);
   }
-  settle_disputes(site, reaches_);
+  disputes_.settle(site, reaches_);
 }
 
 /// The host finds a stored pointer as a device address if the kernel had one into the same block.

@@ -1,16 +1,23 @@
 #include "launch/claims.hpp"
 
 #include <ranges>
+#include <utility>
 
 namespace weft::detail {
+
+void Claims::sort_origins() {
+  if (std::exchange(has_sorted_origins, true))
+    return;
+  std::ranges::sort(origins);
+  origins.erase(std::ranges::unique(origins).begin(), origins.end());
+}
 
 void Claims::sort() {
   static std::uint64_t last_version = 0;
   if (version != 0)
     return;
   version = ++last_version;
-  std::ranges::sort(origins);
-  origins.erase(std::ranges::unique(origins).begin(), origins.end());
+  sort_origins();
   guesses.build([](std::span<Guess>) {});
   // Each row of a matrix would otherwise claim all that follow it.
   numbers.build([](std::span<Numbers> all) {
@@ -27,7 +34,7 @@ void Claims::sort() {
 }
 
 std::span<const Address> Claims::origins_within(Interval bytes) {
-  sort();
+  sort_origins();
   return {std::ranges::lower_bound(origins, bytes.begin),
           std::ranges::lower_bound(origins, bytes.end)};
 }

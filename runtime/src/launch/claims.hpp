@@ -9,9 +9,6 @@
 #include "launch/interval_index.hpp"
 #include "launch/use_plan.hpp"
 
-#include <array>
-#include <utility>
-
 namespace weft::detail {
 
 /// How sure the walk is that some bytes are objects of the type that it takes them for.
@@ -60,6 +57,8 @@ struct Numbers {
   Trust trust = Trust::sure;
   /// For objects that have pointers too.
   const UsePlan *plan = nullptr;
+  /// For subscripts from 1, so many of the first bytes may be a table's.
+  std::size_t lead = 0;
 };
 
 struct Claims {
@@ -67,22 +66,22 @@ struct Claims {
     guesses.clear();
     numbers.clear();
     origins.clear();
-    translations = 0;
-    if (std::exchange(version, 0) != 0)
-      settled = {};
+    has_sorted_origins = false;
+    version = translations = 0;
   }
-  /// Comes after the last addition, and before any question.
+  /// These come after the last addition, and before any question.
   void sort();
+  void sort_origins();
   std::span<const Address> origins_within(Interval bytes);
 
   IntervalIndex<Guess> guesses;
   IntervalIndex<Numbers> numbers;
   /// Where objects with pointers start. No array of numbers runs across one.
   std::vector<Address> origins;
+  bool has_sorted_origins = false;
 
-  /// Names these claims once they are sorted. A kept walk meets each other walk's guesses once.
+  /// Names these claims once they are sorted.
   std::uint64_t version = 0;
-  std::array<std::uint64_t, 16> settled{};
   /// What `Block::translations` was when no block had any in these numbers.
   std::uint64_t translations = 0;
 };

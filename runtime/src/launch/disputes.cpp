@@ -1,6 +1,11 @@
 #include "launch/disputes.hpp"
 
+#include "coherence/block_table.hpp"
 #include "launch/plausibility.hpp"
+
+#include <weft/detail/base/round_up.hpp>
+
+#include <map>
 
 namespace weft::detail {
 namespace {
@@ -14,7 +19,7 @@ bool is_reliable(const Numbers &numbers) { return numbers.trust < Trust::likely;
 
 Interval before_origins(Interval bytes, std::span<const Address> origins) {
   if (const auto next = std::ranges::lower_bound(origins, bytes.begin); next != origins.end())
-    bytes.end = std::min(bytes.end, *next);
+    bytes.end = std::min(bytes.end, round_up(*next, sizeof(Address)));
   return bytes;
 }
 
@@ -36,34 +41,43 @@ Verdict judge_within(const Guess &guess, const Numbers &numbers) {
              : Verdict::pointers;
 }
 
+/// For numbers whose pointer leads into an entry, or to the end of one.
+Verdict judge_member(const Guess &guess, const Numbers &numbers, Address entry) {
+  const bool is_own_buffer = std::ranges::any_of(guess.plan->slots, [&](Slot slot) {
+    return load_word(entry + slot.at()) == numbers.bytes.begin;
+  });
+  return numbers.are_wide && !is_own_buffer && (guess.is_open || is_reliable(numbers))
+             ? Verdict::undecided
+             : Verdict::pointers;
+}
+
 /// For a guess that runs into the numbers.
 Verdict judge(const Guess &guess, const Numbers &numbers) {
+  const bool is_apart = guess.side == Side::apart;
   if (!numbers.is_open)
-    return is_reliable(numbers) || numbers.are_wide || guess.side == Side::apart
-               ? Verdict::numbers
-               : Verdict::pointers;
+    return is_reliable(numbers) || numbers.are_wide || is_apart ? Verdict::numbers
+                                                                : Verdict::pointers;
   // Narrow numbers do not form an unbroken run of addresses.
-  if (!numbers.are_wide && guess.side != Side::apart)
+  if (!numbers.are_wide && !is_apart)
     return Verdict::pointers;
   const Address start = numbers.bytes.begin;
   if (start <= guess.origin)
-    return Verdict::numbers;
+    return is_apart ? Verdict::numbers : guess.is_open ? Verdict::undecided : Verdict::pointers;
 
-  // The pointer may lead to a member of an entry, or to the end of one.
   const UsePlan &plan = *guess.plan;
-  const Address entry = start - 1 - (start - 1 - guess.origin) % plan.layout->bytes;
-  if ((!is_border(start, entry, plan) || !is_border(start - 1, entry, plan)) &&
-      (guess.side == Side::ahead || plan.stores_pointers || holds_pointer(entry, plan)))
-    return numbers.are_wide && (guess.is_open || is_reliable(numbers)) ? Verdict::undecided
-                                                                       : Verdict::pointers;
-  if (guess.side == Side::apart || !is_pointer(load_word(start)))
+  const std::size_t size = plan.layout->bytes;
+  const bool is_at_slot = is_border(start, guess.origin, plan);
+  if (const Address last = is_at_slot ? start - 1 : start,
+      entry = last - (last - guess.origin) % size;
+      !is_border(last, entry, plan) &&
+      (!is_apart || plan.stores_pointers || holds_pointer(entry, plan)))
+    return judge_member(guess, numbers, entry);
+  if (is_apart || !is_pointer(load_word(start)))
     return Verdict::numbers;
-  // For subscripts from 1, it may lie in the last entry.
-  if (is_reliable(numbers))
-    return Verdict::undecided;
+  // Their pointer may lie in the last entry, for subscripts from 1, or in any for other ones.
   if (const Address second = start + sizeof(Address);
       numbers.bytes.contains({second, second + sizeof(Address)}) && is_pointer(load_word(second)))
-    return Verdict::numbers;
+    return is_reliable(numbers) ? Verdict::undecided : Verdict::numbers;
   return guess.is_open ? Verdict::undecided : Verdict::pointers;
 }
 
@@ -74,15 +88,12 @@ bool is_pointer_in(const Numbers &numbers, Slot slot) {
                                     {}, &Slot::at);
 }
 
-/// The disputes over the guesses of one walk.
 class Hearing {
 public:
-  Hearing(const Site &site, Reaches reaches, Reach &walk)
-      : site_(site), reaches_(reaches), walk_(walk) {}
+  Hearing(const Site &site, Reaches reaches) : site_(site), reaches_(reaches) {}
 
   /// It takes time in proportion to the shorter list.
-  void hear(const IntervalIndex<Numbers> &all) {
-    const IntervalIndex<Guess> &guesses = walk_.claims.guesses;
+  void hear(const IntervalIndex<Guess> &guesses, const IntervalIndex<Numbers> &all) {
     if (guesses.items().size() < all.items().size()) {
       for (const Guess &guess : guesses.items())
         all.for_each_overlap(guess.bytes, [&](const Numbers &numbers) { hear(guess, numbers); });
@@ -96,65 +107,81 @@ public:
     }
   }
 
-  void close() {
-    if (lost_.empty())
-      return;
-    std::ranges::sort(lost_);
-    std::erase_if(walk_.slots, [&](Slot slot) { return std::ranges::binary_search(lost_, slot); });
+  void take_lost_slots() {
+    if (!lost_.empty())
+      std::ranges::sort(held_);
+    for (auto &[walk, lost] : lost_) {
+      std::erase_if(lost, [&](Slot slot) { return std::ranges::binary_search(held_, slot); });
+      std::ranges::sort(lost);
+      std::erase_if(walk->slots,
+                    [&lost = lost](Slot slot) { return std::ranges::binary_search(lost, slot); });
+    }
   }
 
 private:
   void hear(const Guess &guess, const Numbers &numbers) {
     const bool is_within = guess.side == Side::ahead && numbers.bytes.contains(guess.origin);
-    const Slots slots = slots_within(
-        walk_.slots, guess.bytes & (is_within ? numbers.bytes : territory_of(numbers, reaches_)));
-    if (slots.empty())
-      return;
-    const Verdict verdict = is_within ? judge_within(guess, numbers) : judge(guess, numbers);
-    if (verdict == Verdict::undecided &&
-        std::ranges::any_of(slots, [](Slot slot) { return is_pointer(load_word(slot.at())); }))
-      fail(site_,
-           "cannot tell the numbers of '%s' from the pointers of '%s', whose end is not known; "
-           "pass a std::span for each",
-           numbers.name, guess.plan->name.c_str());
-    if (verdict != Verdict::numbers)
-      return;
-    std::ranges::remove_copy_if(slots, std::back_inserter(lost_),
-                                [&](Slot slot) { return is_pointer_in(numbers, slot); });
-    // A later launch could store pointers there, with nothing changed meanwhile.
-    walk_.is_reusable &= !guess.plan->stores_pointers;
+    Interval bytes = is_within ? numbers.bytes : territory_of(numbers, reaches_);
+    bytes.begin += numbers.lead;
+    bytes = bytes & guess.bytes;
+    // One walk may have left the objects of its guess to another.
+    for (Reach *walk : bytes.empty() ? Reaches() : reaches_) {
+      const Slots slots = slots_within(walk->slots, bytes);
+      if (slots.empty())
+        continue;
+      const Verdict verdict = is_within ? judge_within(guess, numbers) : judge(guess, numbers);
+      if (verdict == Verdict::undecided &&
+          std::ranges::any_of(slots, [](Slot slot) { return is_pointer(load_word(slot.at())); }))
+        fail(site_,
+             "cannot tell the numbers of '%s' from the pointers of '%s', whose end is not known; "
+             "pass a std::span for each",
+             numbers.name, guess.plan->name.c_str());
+      // Those numbers may be a stale word's, and must not take the entries from another guess.
+      if (verdict == Verdict::pointers && !is_within && !is_reliable(numbers))
+        held_.insert(held_.end(), slots.begin(), slots.end());
+      if (verdict != Verdict::numbers)
+        continue;
+      std::ranges::remove_copy_if(slots, std::back_inserter(lost_[walk]),
+                                  [&](Slot slot) { return is_pointer_in(numbers, slot); });
+      // A later launch could store pointers there, with nothing changed meanwhile.
+      walk->is_reusable &= !guess.plan->stores_pointers;
+    }
   }
 
   const Site &site_;
   Reaches reaches_;
-  Reach &walk_;
-  std::vector<Slot> lost_;
+  std::map<Reach *, std::vector<Slot>> lost_;
+  std::vector<Slot> held_;
 };
 
 } // namespace
 
-void settle_disputes(const Site &site, Reaches reaches) {
+void Disputes::settle(const Site &site, Reaches reaches) {
   if (std::ranges::all_of(reaches, [](const Reach *own) { return own->claims.guesses.empty(); }) ||
       std::ranges::all_of(reaches, [](const Reach *own) { return own->claims.numbers.empty(); }))
     return;
   for (Reach *reach : reaches)
     reach->claims.sort();
-  for (Reach *guessing : reaches) {
-    if (guessing->claims.guesses.empty())
-      continue;
-    Hearing hearing(site, reaches, *guessing);
-    const std::uint64_t version = guessing->claims.version;
-    for (Reach *other : reaches) {
-      auto &settled = other->claims.settled;
-      if (std::ranges::find(settled, version) != settled.end())
-        continue;
-      hearing.hear(other->claims.numbers);
-      // The direct walk's guesses last for one launch.
-      if (guessing != reaches.front())
-        *std::ranges::min_element(settled) = version;
-    }
-    hearing.close();
+  const Claims &direct = reaches.front()->claims;
+  const Reaches kept = reaches.subspan(1);
+
+  Hearing hearing(site, reaches);
+  hearing.hear(direct.guesses, direct.numbers);
+  std::vector<std::uint64_t> versions;
+  for (const Reach *reach : kept) {
+    hearing.hear(direct.guesses, reach->claims.numbers);
+    hearing.hear(reach->claims.guesses, direct.numbers);
+    versions.push_back(reach->claims.version);
   }
+  if (!settled_.contains(versions)) {
+    for (const Reach *guessing : kept)
+      for (const Reach *other : kept)
+        hearing.hear(guessing->claims.guesses, other->claims.numbers);
+    if (constexpr std::size_t max_settled = 1024; settled_.size() == max_settled)
+      settled_.clear();
+    settled_.insert(std::move(versions));
+  }
+  hearing.take_lost_slots();
 }
 
 void withdraw_old_guesses(Reaches reaches) {
@@ -164,27 +191,35 @@ void withdraw_old_guesses(Reaches reaches) {
     });
   };
   const auto withdraw = [&](Block &block, const Numbers &numbers) {
+    // Objects with pointers are mostly just what the other launch took them for.
+    if (numbers.plan != nullptr && !block.is_searched)
+      return;
     Interval bytes = territory_of(numbers, reaches);
     if (numbers.plan == nullptr && (numbers.is_open || !numbers.are_wide))
       bytes = before_origins(bytes, block.origins());
+    bytes.begin += numbers.lead;
     std::vector<Slot> wrong;
-    std::ranges::copy_if(slots_within(block.slots(), bytes), std::back_inserter(wrong),
-                         [&](Slot slot) {
-                           return may_be_address(block.host_value(slot)) && !is_slot(slot) &&
-                                  !is_pointer_in(numbers, slot);
-                         });
+    std::ranges::copy_if(
+        slots_within(block.translated(), bytes), std::back_inserter(wrong),
+        [&](Slot slot) { return !is_pointer_in(numbers, slot) && !is_slot(slot); });
     for (const Slot slot : wrong)
       block.untranslate({slot.at(), slot.at() + sizeof(Address)});
   };
   for (Reach *reach : reaches) {
     Claims &claims = reach->claims;
+    for (const Guess &guess : reach->is_new ? claims.guesses.items() : std::span<const Guess>()) {
+      if (Block *const block =
+              guess.side != Side::ahead ? blocks::find(guess.bytes.begin) : nullptr)
+        block->is_searched = true;
+    }
     if (claims.numbers.empty() || claims.translations == Block::translations())
       continue;
     for (const Reached &range : reach->ranges) {
-      if (!range.is_used || slots_within(range.block->slots(), range.bytes).empty())
+      if (!range.is_used || slots_within(range.block->translated(), range.bytes).empty())
         continue;
+      claims.sort();
       for (Reach *each : reaches)
-        each->claims.sort();
+        each->claims.sort_origins();
       claims.numbers.for_each_overlap(
           range.bytes, [&](const Numbers &numbers) { withdraw(*range.block, numbers); });
     }

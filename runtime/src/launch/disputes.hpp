@@ -4,11 +4,20 @@
 
 #include "launch/reach.hpp"
 
+#include <set>
+
 namespace weft::detail {
 
-/// Where a guess meets numbers, it takes the words from the walk's slots, or leaves them there.
-/// Throws if one holds an address and could as well be either.
-void settle_disputes(const Site &site, std::span<Reach *const> reaches);
+class Disputes {
+public:
+  /// Where a guess meets numbers, it takes the words from the walks' slots, or leaves them there.
+  /// Throws if one holds an address and could as well be either. The direct walk comes first.
+  void settle(const Site &site, std::span<Reach *const> reaches);
+
+private:
+  /// The versions of kept walks that have met before.
+  std::set<std::vector<std::uint64_t>> settled_;
+};
 
 /// Translations in resident memory outlast their launch. This undoes those that lie in this
 /// launch's numbers.

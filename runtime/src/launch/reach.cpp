@@ -74,7 +74,8 @@ void Reach::compact() {
     return std::tuple(range.owner, range.is_used, range.is_written, range.is_loose, range.is_raw,
                       range.is_stray, range.route);
   };
-  std::ranges::sort(ranges, {}, [&](const Reached &range) {
+  // They are often nearly in order, which can be the worst case of a quicksort.
+  std::ranges::stable_sort(ranges, {}, [&](const Reached &range) {
     return std::pair(sort_of(range), range.bytes.begin);
   });
   std::size_t kept = 0;

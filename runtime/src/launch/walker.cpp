@@ -192,8 +192,15 @@ void Walker::follow_pointer(Address slot, const UsePlan::Edge &edge, Trust trust
   const bool is_inside = extent.begin < object.begin && object.end < extent.end;
   if (!is_inside || is_first({Step::Kind::extent, extent.begin, &plan, 0, place.route}))
     place = add_extents(place, object.size(), range_for(plan, {}), trust);
-  if (plan.slots.empty())
-    note_numbers(place, {place.at, place.extent.bytes.end}, plan, trust, true);
+  if (plan.slots.empty()) {
+    Interval numbers{place.at, place.extent.bytes.end};
+    if (const Use *const use = use_of(edge);
+        use != nullptr && use->entries.count > 0 && shift == 0) {
+      const Address first = place.at + use->entries.first * object.size();
+      numbers = numbers & Interval{first, first + use->entries.count * object.size()};
+    }
+    note_numbers(place, numbers, plan, trust, true);
+  }
   if (!leads_on(plan) && place.extent.kind == Extent::Kind::large_block && is_inside &&
       place.memory == Memory::host) {
     last_plan_ = &plan;

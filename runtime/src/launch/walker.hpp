@@ -88,6 +88,8 @@ private:
   Location add_extents(Location place, std::size_t size, Reached range, Trust trust);
   /// Those objects, if they hold pointers. `aim` has moved the pointer by `shift` bytes.
   void add_table(Location place, Index shift, const UsePlan::Edge &edge, Trust trust);
+  /// The extent of a table on a stack: its variable's, if generated code has declared that.
+  Extent narrow_to_local(const Location &place, const UsePlan &plan, Trust trust, Entries named);
   /// `entries` is empty, or holds all that the kernel's subscripts can name. Returns the part that
   /// it covers.
   Interval add_run(const Location &place, const UsePlan &plan, Trust trust, Interval entries);
@@ -100,8 +102,8 @@ private:
   Interval enclosure_of(const Location &place, const UsePlan &plan, Trust trust, Interval run);
   void add_outliers(const Location &place, const Guess &table, Trust trust, Interval candidates);
 
-  /// These add to the walk's claims.
-  void note_origin(const Location &place, const UsePlan &plan, Trust trust);
+  /// These add to the walk's claims. The first returns whether the object makes sense.
+  bool note_origin(const Location &place, const UsePlan &plan, Trust trust);
   void note_guess(const Location &place, Guess guess, Interval bytes, Guess::Side side);
   void note_numbers(const Location &place, Interval bytes, const UsePlan &plan, Trust trust,
                     bool is_open);

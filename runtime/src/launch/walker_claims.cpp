@@ -4,13 +4,14 @@
 
 namespace weft::detail {
 
-void Walker::note_origin(const Location &place, const UsePlan &plan, Trust trust) {
-  if (plan.slots.empty() || place.is_foreign())
-    return;
-  if (trust < Trust::likely || plan.stores_pointers ||
-      !place.extent.bytes.contains({place.at, place.at + plan.layout->bytes}) ||
-      is_plausible(place.at, plan))
+bool Walker::note_origin(const Location &place, const UsePlan &plan, Trust trust) {
+  const bool is_origin = !plan.slots.empty() && !place.is_foreign() &&
+                         (trust < Trust::likely || plan.stores_pointers ||
+                          (place.extent.bytes.contains({place.at, place.at + plan.layout->bytes}) &&
+                           is_plausible(place.at, plan)));
+  if (is_origin)
     reach_.claims.origins.push_back(place.at);
+  return is_origin;
 }
 
 void Walker::note_guess(const Location &place, Guess guess, Interval bytes, Guess::Side side) {
@@ -35,14 +36,12 @@ void Walker::note_numbers(const Location &place, Interval bytes, const UsePlan &
       likeness == Likeness::none || size == plan.slots.size() * sizeof(Address))
     return;
   // A stale word that passes for a pointer may lead to any table.
-  const bool are_wide = likeness == Likeness::by_design;
+  const bool are_wide = likeness == Likeness::by_design && plan.slots.empty();
   if (trust > (!plan.slots.empty() ? Trust::sure : are_wide ? Trust::guessed : Trust::likely))
     return;
-  // For subscripts from 1, the pointer may lie in a table's last entry.
-  if (is_open && !are_wide)
-    bytes.begin += size;
-  reach_.claims.numbers.add(
-      {bytes, plan.name.c_str(), is_open, are_wide, trust, plan.slots.empty() ? nullptr : &plan});
+  reach_.claims.numbers.add({bytes, plan.name.c_str(), is_open, are_wide, trust,
+                             plan.slots.empty() ? nullptr : &plan,
+                             is_open && !are_wide ? size : 0});
 }
 
 } // namespace weft::detail

@@ -24,6 +24,11 @@ template <class Visit> void for_each_target(Address object, const UsePlan &plan,
   }
 }
 
+bool leads_to_pointers(const UsePlan &plan) {
+  return std::ranges::any_of(plan.edges,
+                             [](const UsePlan::Edge &edge) { return !edge.target->slots.empty(); });
+}
+
 /// A matrix's row pointers may share an allocation with its rows, which then end them. For
 /// subscripts from 1, the pointer to the first row may lie in the last entry.
 Address start_of_rows(Address entry, const UsePlan &plan, Interval room) {
@@ -70,14 +75,41 @@ Interval between_numbers(Interval room, Address at, const UsePlan &plan,
 
 } // namespace
 
+Extent Walker::narrow_to_local(const Location &place, const UsePlan &plan, Trust trust,
+                               Entries named) {
+  const std::size_t size = plan.layout->bytes;
+  const Interval local = find_local_table({place.at, place.at + size});
+  const Address first = place.at + named.first * size;
+  if (local.empty() || (named.count > 0 && !local.overlaps({first, first + named.count * size})))
+    return place.extent;
+  // Numbers that start in the variable are members of it.
+  reach_.claims.origins.push_back(local.begin - 1);
+
+  // The pointer may also end a table that nobody has declared. Stale words there do no harm if
+  // they only lead to numbers.
+  if (named.count == 0 && local.begin == place.at && !leads_to_pointers(plan)) {
+    Interval run{place.at, place.at};
+    while (run.begin - size >= place.extent.bytes.begin && holds_pointer(run.begin - size, plan))
+      run.begin -= size;
+    note_guess(place, {{}, &plan, place.at, trust, true}, run, Side::apart);
+    if (!run.empty())
+      add_objects(place, run, plan, std::max(trust, Trust::outlying));
+  }
+  return {Extent::Kind::local, local};
+}
+
 void Walker::add_table(Location place, Index shift, const UsePlan::Edge &edge, Trust trust) {
   const UsePlan &plan = *edge.target;
   const std::size_t size = plan.layout->bytes;
-  if (place.extent.kind >= Extent::Kind::stack) {
-    if (const Interval local = find_local_table({place.at, place.at + size}); !local.empty())
-      place.extent = {Extent::Kind::local, local};
+  const Use *const use = use_of(edge);
+  const Entries named = use != nullptr ? use->entries : Entries{};
+  if (place.extent.kind >= Extent::Kind::stack && shift == 0)
+    place.extent = narrow_to_local(place, plan, trust, named);
+  if (!note_origin(place, plan, trust)) {
+    Location second = place;
+    second.at += size;
+    note_origin(second, plan, trust);
   }
-  note_origin(place, plan, trust);
   const Interval all = objects_in(place.extent.bytes, place.at, size);
   if (const Block *const block = blocks::find_whole(place.extent.bytes.begin);
       block != nullptr && block->kind() == Block::Kind::array && trust < Trust::guessed &&
@@ -85,14 +117,14 @@ void Walker::add_table(Location place, Index shift, const UsePlan::Edge &edge, T
     return add_objects(place, all, plan, Trust::doubtful);
 
   Interval entries;
-  if (const Use *const use = use_of(edge); use != nullptr && use->entries.count > 0) {
+  if (named.count > 0) {
     const auto address_of = [&](Index subscript) {
       const Index zero =
           (static_cast<Index>(place.at - all.begin) - shift) / static_cast<Index>(size);
       return all.begin +
              size * std::clamp<Index>(zero + subscript, 0, static_cast<Index>(all.size() / size));
     };
-    entries = {address_of(use->entries.first), address_of(use->entries.first + use->entries.count)};
+    entries = {address_of(named.first), address_of(named.first + named.count)};
   }
   if (deferred_ != nullptr && place.extent.kind == Extent::Kind::large_block)
     deferred_->push_back({place.at, Seed::unknown_count, &plan, trust, entries});
@@ -194,7 +226,8 @@ Interval Walker::run_from(Address start, const Location &place, const Guess &tab
     if (!(belongs && first_gap < run.end) && !joins(run.end)) {
       if (!belongs)
         break;
-      first_gap = run.end;
+      // Subscripts may start at 1.
+      first_gap = run.end == place.at ? first_gap : run.end;
     }
     for_each_target(run.end, plan, [&](Address target, const TypeLayout &) {
       if (target >= run.end + size)
@@ -207,8 +240,9 @@ Interval Walker::run_from(Address start, const Location &place, const Guess &tab
   reach_.is_reusable &= run == room || place.extent.kind == Extent::Kind::large_block;
 
   first_gap = std::min(first_gap, run.end);
-  note_guess(place, table, {run.begin, start}, Side::behind);
-  note_guess(place, table, {start, first_gap}, Side::ahead);
+  const Address origin = std::clamp(place.at, run.begin, first_gap);
+  note_guess(place, table, {run.begin, origin}, Side::behind);
+  note_guess(place, table, {origin, first_gap}, Side::ahead);
   note_guess(place, table, {first_gap, run.end}, Side::apart);
   return run;
 }

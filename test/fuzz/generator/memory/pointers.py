@@ -160,6 +160,48 @@ def skip_gaps(world: World) -> Lines:
     return braced("", lines)
 
 
+def keep_numbers(world: World) -> Lines:
+    """Integers that are addresses lie on both sides of a table, and a kernel reads them."""
+    count = world.choice((3, 40, 3000))
+    members = f"std::uintptr_t before[{count}]; u32 *own[{count}]; std::uintptr_t after[{count}];"
+    home = world.pick(
+        {
+            "keys-on-stack": members,
+            "keys-in-local": "Pool pool; auto &[before, own, after] = pool;",
+            "keys-in-static": "static Pool pool; auto &[before, own, after] = pool;",
+            "keys-on-heap": "std::vector<Pool> pool(1); auto &[before, own, after] = pool[0];",
+            "keys-in-mapping": "auto &[before, own, after] = *mapped<Pool>(1);",
+        }
+    )
+    at = world.choice(("i", "order[i]"))
+    entry = f"*table[{world.choice(('i', 'order[i]'))}]"
+    keys = f"u32(low[{at}] == key[0]) + u32(high[{at}] == key[0])"
+    kernels = world.choice(([f"{entry} + {keys}"], [entry, keys, entry, keys]))
+    lines = [
+        f"struct Pool {{ {members} }};",
+        home,
+        f"std::vector<u32> cells({count}, 2);",
+        f"std::vector<int> order({count});",
+        "std::vector<std::uintptr_t> key(1);",
+        "store_key(key.data(), cells.data());",
+        *braced(
+            f"for (int i = 0; i < {count}; ++i)",
+            [
+                "own[i] = &cells[i];",
+                # An address that touches the table could make the launch throw.
+                f"before[i] = after[i] = i % {count - 1} == 0 ? 7 : key[0];",
+                f"order[i] = {count - 1} - i;",
+            ],
+        ),
+        "u32 *const *const table = own;",
+        "const std::uintptr_t *const low = before, *const high = after;",
+        "u32 total = 0;",
+    ]
+    head = f"[[weft::parallel, weft::sum(total)]] for (int i = 0; i < {count}; ++i)"
+    lines += [f"{head} total += {terms};" for terms in kernels]
+    return braced("", [*lines, world.report("total")])
+
+
 def meet_constant(world: World) -> Lines:
     """Each side of a comparison is the host's pointer or a constant. The launch may throw."""
     own = world.pick({"pointer-beside-constant": "cells.data()", "pointer-to-constant": "usual"})

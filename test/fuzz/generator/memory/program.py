@@ -35,6 +35,7 @@ ALLOCATING: Steps = (
     (0.3, pointers.link_after_device_pointer),
     (0.3, pointers.replace_holder),
     (0.5, pointers.skip_gaps),
+    (0.5, pointers.keep_numbers),
     (0.3, pointers.meet_constant),
     (0.3, pointers.redirect_to_variable),
 )

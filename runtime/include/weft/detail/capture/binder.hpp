@@ -54,7 +54,7 @@ struct Subscripts {
   bool is_guess = false;
 };
 
-/// All the subscripts of a pointer to objects that hold pointers. None means that they are unknown.
+/// All the subscripts of a pointer to a table, or to integers beside one. None means unknown.
 struct Entries {
   Index first = 0;
   Index count = 0;

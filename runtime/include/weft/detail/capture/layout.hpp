@@ -18,17 +18,21 @@ enum class Likeness : unsigned char {
   /// Only a subnormal `double` is.
   none,
   by_chance,
-  /// An integer that can hold an address.
+  /// An integer that can hold an address, or a class of such.
   by_design
 };
 
-template <class T> inline constexpr Likeness likeness = Likeness::by_chance;
-template <class T, std::size_t N> inline constexpr Likeness likeness<T[N]> = likeness<T>;
-template <> inline constexpr Likeness likeness<double> = Likeness::none;
-template <class T>
-  requires std::is_integral_v<T> || std::is_enum_v<T>
-inline constexpr Likeness likeness<T> =
-    sizeof(T) >= sizeof(void *) ? Likeness::by_design : Likeness::by_chance;
+template <class T> constexpr Likeness likeness_of() {
+  using Scalar = std::remove_all_extents_t<T>;
+  if constexpr (std::is_same_v<Scalar, double>)
+    return Likeness::none;
+  else if constexpr (!std::is_object_v<Scalar> || !Complete<Scalar>)
+    return Likeness::by_chance;
+  else
+    return alignof(Scalar) >= sizeof(void *) && std::has_unique_object_representations_v<Scalar>
+               ? Likeness::by_design
+               : Likeness::by_chance;
+}
 
 struct TypeLayout;
 class PartList;
@@ -187,7 +191,7 @@ private:
 
   template <class T> static constexpr TypeLayout describe() {
     constexpr Kind kind = kind_of<T>();
-    TypeLayout layout{kind, likeness<T>};
+    TypeLayout layout{kind, likeness_of<T>()};
     if constexpr (std::is_reference_v<T>)
       layout.bytes = sizeof(void *);
     else if constexpr (std::is_object_v<T> && Complete<T>)

@@ -11,21 +11,31 @@ namespace weft::detail {
 void add_local_table(std::uintptr_t begin, std::uintptr_t end, bool holds_array);
 void remove_local_table(std::uintptr_t begin, std::uintptr_t end) noexcept;
 
-/// Another instantiation of the function that has one may be device code.
+/// The function that has one may also be evaluated as a constant, or be device code.
 class LocalTable {
 public:
-  WEFT_HOST_DEVICE LocalTable(std::uintptr_t begin, std::size_t bytes,
-                              [[maybe_unused]] bool holds_array)
+  WEFT_HOST_DEVICE static constexpr bool is_on_host() {
+#if defined(WEFT_DEVICE_PASS)
+    return false;
+#else
+    return !__builtin_is_constant_evaluated();
+#endif
+  }
+
+  WEFT_HOST_DEVICE constexpr LocalTable(std::uintptr_t begin, std::size_t bytes,
+                                        [[maybe_unused]] bool holds_array)
       : begin_(begin), end_(begin + bytes) {
 #if !defined(WEFT_DEVICE_PASS)
-    add_local_table(begin_, end_, holds_array);
+    if (begin_ != 0)
+      add_local_table(begin_, end_, holds_array);
 #endif
   }
   LocalTable(const LocalTable &) = delete;
   LocalTable &operator=(const LocalTable &) = delete;
-  WEFT_HOST_DEVICE ~LocalTable() {
+  WEFT_HOST_DEVICE constexpr ~LocalTable() {
 #if !defined(WEFT_DEVICE_PASS)
-    remove_local_table(begin_, end_);
+    if (begin_ != 0)
+      remove_local_table(begin_, end_);
 #endif
   }
 
@@ -42,7 +52,10 @@ private:
 #define WEFT_LOCAL_OBJECT(name) WEFT_LOCAL_EXTENT(weft_object_##name, name, false)
 
 #define WEFT_LOCAL_EXTENT(guard, name, holds_array)                                                \
-  const ::weft::detail::LocalTable guard(                                                          \
-      reinterpret_cast<::std::uintptr_t>(__builtin_addressof(name)), sizeof name, holds_array)
+  ::weft::detail::LocalTable guard(                                                                \
+      ::weft::detail::LocalTable::is_on_host()                                                     \
+          ? reinterpret_cast<::std::uintptr_t>(__builtin_addressof(name))                          \
+          : 0,                                                                                     \
+      sizeof name, holds_array)
 
 #endif

@@ -1,0 +1,172 @@
+// Tables of pointers share memory with numbers, and keep all their entries.
+#include <weft/weft.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdio>
+#include <initializer_list>
+#include <numeric>
+#include <vector>
+
+namespace {
+
+class Pool {
+public:
+  explicit Pool(int items) : bytes_(std::size_t(items) * 400) {}
+
+  template <class T> T *take(int count) {
+    used_ = (used_ + alignof(T) - 1) / alignof(T) * alignof(T);
+    T *const first = reinterpret_cast<T *>(bytes_.data() + used_);
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): it may be a pointer.
+    used_ += count * sizeof(T);
+    return first;
+  }
+
+private:
+  std::vector<std::byte> bytes_;
+  std::size_t used_ = 64;
+};
+
+std::vector<int> backwards(int count, int least = 0) {
+  std::vector<int> order(count);
+  std::iota(order.rbegin(), order.rend(), least);
+  return order;
+}
+
+/// The rows come before their table, which has a ghost row.
+template <class T> long ghost_row(int n) {
+  Pool pool(n);
+  T *const cells = pool.take<T>(4 * (n + 1));
+  T **const rows = pool.take<T *>(n + 1) + 1;
+  for (int i = -1; i < n; ++i)
+    rows[i] = cells + 4 * std::ptrdiff_t{i + 1};
+  long total = 0;
+  [[weft::parallel, weft::sum(total)]]
+  for (int i = 0; i < n; ++i)
+    total += (rows[i - 1] - cells) + long(++rows[i - 1][i % 4]);
+  return total;
+}
+
+/// Each plane's table lies between rows.
+template <class T, int First> long cube(int n) {
+  Pool pool(n);
+  T ***const planes = pool.take<T **>(n) - First;
+  for (int i = First; i < First + n; ++i) {
+    planes[i] = pool.take<T *>(3) - First;
+    for (int j = First; j < First + 3; ++j)
+      planes[i][j] = pool.take<T>(4) - First;
+  }
+  long total = 0;
+  [[weft::parallel, weft::sum(total)]]
+  for (int i = First; i < First + n; ++i) {
+    for (int j = First; j < First + 3; ++j)
+      total += (planes[i][j] - planes[First][First]) + long(++planes[i][j][First]);
+  }
+  return total;
+}
+
+/// A table that the kernel does not use lies beyond some indices.
+template <class T> long two_matrices(int n) {
+  Pool pool(n);
+  T **const used = pool.take<T *>(n);
+  T *const pivots = pool.take<T>(n);
+  T **const other = pool.take<T *>(n);
+  T *const cells = pool.take<T>(2 * n);
+  for (int i = 0; i < n; ++i) {
+    used[i] = cells + i;
+    other[i] = cells + n + i;
+    pivots[i] = n - 1 - i;
+  }
+  long total = 0;
+  for (T *const *const table : {used, other, used}) {
+    [[weft::parallel, weft::sum(total)]]
+    for (int i = 0; i < n; ++i)
+      total += table[pivots[pivots[i]]] - cells;
+  }
+  return total;
+}
+
+struct Node {
+  Node **children;
+  long *weights;
+  int count;
+};
+
+/// The root's weights are empty, so they start where its first child does.
+long tree() {
+  Pool pool(8);
+  const auto make = [&](int children, int weights) {
+    Node *const node = pool.take<Node>(1);
+    node->children = pool.take<Node *>(children);
+    node->weights = pool.take<long>(weights);
+    node->count = weights;
+    return node;
+  };
+  Node *const root = make(2, 0);
+  root->children[0] = make(0, 1);
+  root->children[1] = make(0, 2);
+  long total = 0;
+  [[weft::parallel, weft::sum(total)]]
+  for (const int at : backwards(2)) {
+    for (const Node *const node : {root, root->children[at]}) {
+      for (int k = 0; k < node->count; ++k)
+        total += ++node->weights[k] + node->count;
+    }
+  }
+  return total;
+}
+
+/// Each entry points to its own buffer.
+long small_buffers(int n) {
+  struct Entry {
+    long *data;
+    long buffer[4];
+  };
+  std::vector<Entry> owner(n);
+  for (Entry &entry : owner)
+    entry.data = entry.buffer;
+  const Entry *const entries = owner.data();
+  long total = 0;
+  [[weft::parallel, weft::sum(total)]]
+  for (const int at : backwards(n))
+    total += entries[at].data[at % 4] + (entries[at].data == entries[at].buffer ? 1 : 0);
+  return total;
+}
+
+long offsets(int *const *table, const std::vector<int> &order, const int *first) {
+  long total = 0;
+  [[weft::parallel, weft::sum(total)]]
+  for (const int at : order)
+    total += table[at] - first;
+  return total;
+}
+
+/// A reference to one row must not stand for the whole table, nor a neighbour for a list.
+long locals() {
+  std::vector<int> cells(9);
+  int *const first = cells.data();
+  const std::initializer_list<int *> list{first + 1, first + 2};
+  std::array<int *, 2> pairs[2];
+  std::array<int *, 2> &front = pairs[0];
+  front = {first + 3, first + 4};
+  pairs[1] = {first + 5, first + 6};
+  const std::array<int *, 2> *const table = pairs;
+  long total = offsets(list.end(), {-1, -2}, first);
+  [[weft::parallel, weft::sum(total)]]
+  for (const int at : backwards(2))
+    total += table[at][at] - first;
+  return total;
+}
+
+} // namespace
+
+int main() {
+  for (const int n : {8, 3000}) {
+    std::printf("ghost row: %ld %ld\n", ghost_row<int>(n), ghost_row<long>(n));
+    std::printf("cube: %ld %ld %ld\n", cube<float, 0>(n), cube<long, 0>(n), cube<int, 1>(n));
+    std::printf("two matrices: %ld\n", two_matrices<int>(n));
+    std::printf("small buffers: %ld\n", small_buffers(n));
+  }
+  std::printf("tree: %ld\n", tree());
+  std::printf("locals: %ld\n", locals());
+}
