@@ -246,7 +246,9 @@ void deallocate(void *block) noexcept {
   if (!arena::contains(address(block))) {
     if (small_blocks::is_cached(address(block)))
       abort_for_bad_block("free");
-    small_blocks::remove(address(block));
+    // The runtime's own blocks are full of addresses, which a walk would find in unused entries.
+    if (!small_blocks::remove(address(block)) && coherence::is_inside())
+      explicit_bzero(block, next.usable_size(block));
     if (ThreadCache::own == nullptr && quick_limit != 0)
       ThreadCache::open(next.free);
     return next.free(block);

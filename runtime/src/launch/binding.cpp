@@ -109,7 +109,7 @@ void Binding::finish_walk(const Site &site) {
   direct_.slots.erase(std::ranges::unique(direct_.slots).begin(), direct_.slots.end());
   cache_.start_launch();
   for (const Seed &seed : seeds_) {
-    if (Reach *reach = cache_.find(site, seed))
+    if (Reach *reach = cache_.find(site, seed, direct_.claims))
       reaches_.push_back(reach);
   }
   disputes_.settle(site, reaches_);

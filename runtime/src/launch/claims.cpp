@@ -24,12 +24,19 @@ void Claims::sort() {
     Address next = UINTPTR_MAX;
     Address after_next = next;
     for (Numbers &own : all | std::views::reverse) {
-      if (!own.is_open)
+      if (!own.is_open || own.are_sure)
         continue;
       if (own.bytes.begin < next)
         after_next = std::exchange(next, own.bytes.begin);
       own.bytes.end = std::min(own.bytes.end, after_next);
     }
+  });
+}
+
+bool Claims::still_loses_to(const Claims &direct) const {
+  return std::ranges::all_of(lost_to, [&](Address start) {
+    return std::ranges::any_of(direct.numbers.items(),
+                               [&](const Numbers &own) { return own.bytes.begin == start; });
   });
 }
 

@@ -9,6 +9,8 @@
 #include "launch/interval_index.hpp"
 #include "launch/use_plan.hpp"
 
+#include <set>
+
 namespace weft::detail {
 
 /// How sure the walk is that some bytes are objects of the type that it takes them for.
@@ -32,7 +34,7 @@ struct Guess {
     /// In the unbroken run from the origin on, or in that before it.
     ahead,
     behind,
-    /// Beyond an object that makes no sense.
+    /// Beyond an object that makes no sense, or beyond the subscripts.
     apart
   };
 
@@ -54,7 +56,8 @@ struct Numbers {
   bool is_open = false;
   /// They may be integers that can hold an address.
   bool are_wide = true;
-  Trust trust = Trust::sure;
+  /// Otherwise a stale or dangling pointer may have led to them.
+  bool are_sure = true;
   /// For objects that have pointers too.
   const UsePlan *plan = nullptr;
   /// For subscripts from 1, so many of the first bytes may be a table's.
@@ -66,12 +69,15 @@ struct Claims {
     guesses.clear();
     numbers.clear();
     origins.clear();
+    lost_to.clear();
     has_sorted_origins = false;
     version = translations = 0;
   }
   /// These come after the last addition, and before any question.
   void sort();
   void sort_origins();
+  /// Whether the numbers that this walk has lost slots to are those of `direct` too.
+  [[nodiscard]] bool still_loses_to(const Claims &direct) const;
   std::span<const Address> origins_within(Interval bytes);
 
   IntervalIndex<Guess> guesses;
@@ -79,6 +85,9 @@ struct Claims {
   /// Where objects with pointers start. No array of numbers runs across one.
   std::vector<Address> origins;
   bool has_sorted_origins = false;
+
+  /// The starts of numbers that have taken slots which the walk may need without them.
+  std::set<Address> lost_to;
 
   /// Names these claims once they are sorted.
   std::uint64_t version = 0;

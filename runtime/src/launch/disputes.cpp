@@ -15,8 +15,6 @@ using Side = Guess::Side;
 
 enum class Verdict : unsigned char { pointers, numbers, undecided };
 
-bool is_reliable(const Numbers &numbers) { return numbers.trust < Trust::likely; }
-
 Interval before_origins(Interval bytes, std::span<const Address> origins) {
   if (const auto next = std::ranges::lower_bound(origins, bytes.begin); next != origins.end())
     bytes.end = std::min(bytes.end, round_up(*next, sizeof(Address)));
@@ -31,54 +29,53 @@ Interval territory_of(const Numbers &numbers, Reaches reaches) {
   return bytes;
 }
 
-/// For a guess that starts in the numbers. In a pool, an empty array starts where the next object
-/// does, and the pool itself may be an array of numbers.
-Verdict judge_within(const Guess &guess, const Numbers &numbers) {
-  return numbers.are_wide && is_reliable(numbers) && guess.trust >= Trust::likely &&
-                 (!numbers.is_open || (guess.origin == numbers.bytes.begin &&
-                                       find_extent(guess.origin).bytes.begin == guess.origin))
-             ? Verdict::undecided
-             : Verdict::pointers;
-}
-
-/// For numbers whose pointer leads into an entry, or to the end of one.
-Verdict judge_member(const Guess &guess, const Numbers &numbers, Address entry) {
-  const bool is_own_buffer = std::ranges::any_of(guess.plan->slots, [&](Slot slot) {
-    return load_word(entry + slot.at()) == numbers.bytes.begin;
-  });
-  return numbers.are_wide && !is_own_buffer && (guess.is_open || is_reliable(numbers))
-             ? Verdict::undecided
-             : Verdict::pointers;
-}
-
-/// For a guess that runs into the numbers.
+/// For a guess that runs into numbers which the kernel surely has.
 Verdict judge(const Guess &guess, const Numbers &numbers) {
   const bool is_apart = guess.side == Side::apart;
   if (!numbers.is_open)
-    return is_reliable(numbers) || numbers.are_wide || is_apart ? Verdict::numbers
-                                                                : Verdict::pointers;
+    return Verdict::numbers;
   // Narrow numbers do not form an unbroken run of addresses.
   if (!numbers.are_wide && !is_apart)
     return Verdict::pointers;
+  const Verdict unless_counted = guess.is_open ? Verdict::undecided : Verdict::pointers;
   const Address start = numbers.bytes.begin;
   if (start <= guess.origin)
-    return is_apart ? Verdict::numbers : guess.is_open ? Verdict::undecided : Verdict::pointers;
+    return is_apart ? Verdict::numbers : unless_counted;
 
+  // Their pointer may lead into an entry, or to the end of one.
   const UsePlan &plan = *guess.plan;
-  const std::size_t size = plan.layout->bytes;
-  const bool is_at_slot = is_border(start, guess.origin, plan);
-  if (const Address last = is_at_slot ? start - 1 : start,
-      entry = last - (last - guess.origin) % size;
-      !is_border(last, entry, plan) &&
-      (!is_apart || plan.stores_pointers || holds_pointer(entry, plan)))
-    return judge_member(guess, numbers, entry);
+  const Address last = is_border(start, guess.origin, plan) ? start - 1 : start;
+  if (const Address entry = last - (last - guess.origin) % plan.layout->bytes;
+      !is_border(last, entry, plan)) {
+    if (!is_apart)
+      return unless_counted;
+    if (holds_pointer(entry, plan) ||
+        (last == start && plan.stores_pointers && is_plausible(entry, plan)))
+      return Verdict::pointers;
+  }
   if (is_apart || !is_pointer(load_word(start)))
     return Verdict::numbers;
-  // Their pointer may lie in the last entry, for subscripts from 1, or in any for other ones.
-  if (const Address second = start + sizeof(Address);
-      numbers.bytes.contains({second, second + sizeof(Address)}) && is_pointer(load_word(second)))
-    return is_reliable(numbers) ? Verdict::undecided : Verdict::numbers;
-  return guess.is_open ? Verdict::undecided : Verdict::pointers;
+  // It may lie in the last entry, for subscripts from 1, or in any for other ones.
+  const Address second = start + sizeof(Address);
+  return numbers.bytes.contains({second, second + sizeof(Address)}) && is_pointer(load_word(second))
+             ? Verdict::undecided
+             : unless_counted;
+}
+
+/// An address between two different numbers, as no table has them.
+bool is_lone_address(Slot slot, Interval bytes) {
+  constexpr std::size_t word = sizeof(Address);
+  if (!may_be_address(load_word(slot.at())) ||
+      !bytes.contains({slot.at() - word, slot.at() + 2 * word}))
+    return false;
+  const Address before = load_word(slot.at() - word);
+  const Address after = load_word(slot.at() + word);
+  return before != after && is_pointer(load_word(slot.at())) && before != 0 && after != 0 &&
+         !is_pointer(before) && !is_pointer(after);
+}
+
+bool has_pointer(Slots slots) {
+  return std::ranges::any_of(slots, [](Slot slot) { return is_pointer(load_word(slot.at())); });
 }
 
 bool is_pointer_in(const Numbers &numbers, Slot slot) {
@@ -92,66 +89,79 @@ class Hearing {
 public:
   Hearing(const Site &site, Reaches reaches) : site_(site), reaches_(reaches) {}
 
+  void hear(const IntervalIndex<Guess> &guesses, const Numbers &numbers) {
+    Interval bytes = numbers.bytes;
+    if (numbers.is_open)
+      bytes = territory_of(numbers, reaches_);
+    guesses.for_each_overlap(bytes, [&](const Guess &guess) { hear(guess, numbers); });
+  }
+
   /// It takes time in proportion to the shorter list.
   void hear(const IntervalIndex<Guess> &guesses, const IntervalIndex<Numbers> &all) {
     if (guesses.items().size() < all.items().size()) {
       for (const Guess &guess : guesses.items())
         all.for_each_overlap(guess.bytes, [&](const Numbers &numbers) { hear(guess, numbers); });
-      return;
-    }
-    for (const Numbers &numbers : all.items()) {
-      Interval bytes = numbers.bytes;
-      if (numbers.is_open)
-        bytes.end = std::max(bytes.begin + 1, territory_of(numbers, reaches_).end);
-      guesses.for_each_overlap(bytes, [&](const Guess &guess) { hear(guess, numbers); });
+    } else {
+      for (const Numbers &numbers : all.items())
+        hear(guesses, numbers);
     }
   }
 
   void take_lost_slots() {
-    if (!lost_.empty())
-      std::ranges::sort(held_);
     for (auto &[walk, lost] : lost_) {
-      std::erase_if(lost, [&](Slot slot) { return std::ranges::binary_search(held_, slot); });
-      std::ranges::sort(lost);
-      std::erase_if(walk->slots,
-                    [&lost = lost](Slot slot) { return std::ranges::binary_search(lost, slot); });
+      std::ranges::sort(lost, {}, &Interval::begin);
+      auto next = lost.begin();
+      std::erase_if(walk->slots, [&, end = lost.end()](Slot slot) {
+        while (next != end && next->end <= slot.at())
+          ++next;
+        return next != end && next->contains(slot.at());
+      });
     }
   }
 
 private:
+  template <class Predicate> void lose(Reach &walk, Slots slots, Predicate is_lost) {
+    for (auto first = std::ranges::find_if(slots, is_lost); first != slots.end();) {
+      const auto last = std::find_if_not(first, slots.end(), is_lost);
+      lost_[&walk].push_back({first->at(), last[-1].at() + 1});
+      first = std::find_if(last, slots.end(), is_lost);
+    }
+  }
+
   void hear(const Guess &guess, const Numbers &numbers) {
+    // In a pool, an empty array starts where the next object does. A container has no such doubt.
     const bool is_within = guess.side == Side::ahead && numbers.bytes.contains(guess.origin);
-    Interval bytes = is_within ? numbers.bytes : territory_of(numbers, reaches_);
-    bytes.begin += numbers.lead;
-    bytes = bytes & guess.bytes;
+    if (is_within && (numbers.is_open || !numbers.are_wide || guess.trust < Trust::likely))
+      return;
+    if (!numbers.are_sure && guess.side != Side::apart)
+      return;
+    Interval room = is_within ? numbers.bytes : territory_of(numbers, reaches_);
+    room.begin += numbers.lead;
     // One walk may have left the objects of its guess to another.
-    for (Reach *walk : bytes.empty() ? Reaches() : reaches_) {
-      const Slots slots = slots_within(walk->slots, bytes);
+    for (Reach *walk : room.overlaps(guess.bytes) ? reaches_ : Reaches()) {
+      const Slots slots = slots_within(walk->slots, room & guess.bytes);
       if (slots.empty())
         continue;
-      const Verdict verdict = is_within ? judge_within(guess, numbers) : judge(guess, numbers);
-      if (verdict == Verdict::undecided &&
-          std::ranges::any_of(slots, [](Slot slot) { return is_pointer(load_word(slot.at())); }))
+      if (!numbers.are_sure) {
+        lose(*walk, slots, [&](Slot slot) { return is_lone_address(slot, room); });
+      } else if (const Verdict verdict = judge(guess, numbers); verdict == Verdict::numbers) {
+        lose(*walk, slots, [&](Slot slot) { return !is_pointer_in(numbers, slot); });
+        // A later launch could store pointers there, or name them, with nothing changed meanwhile.
+        if (numbers.is_open &&
+            (guess.plan->stores_pointers || (!guess.is_open && has_pointer(slots))))
+          walk->claims.lost_to.insert(numbers.bytes.begin);
+      } else if (verdict == Verdict::undecided && has_pointer(slots)) {
         fail(site_,
              "cannot tell the numbers of '%s' from the pointers of '%s', whose end is not known; "
              "pass a std::span for each",
              numbers.name, guess.plan->name.c_str());
-      // Those numbers may be a stale word's, and must not take the entries from another guess.
-      if (verdict == Verdict::pointers && !is_within && !is_reliable(numbers))
-        held_.insert(held_.end(), slots.begin(), slots.end());
-      if (verdict != Verdict::numbers)
-        continue;
-      std::ranges::remove_copy_if(slots, std::back_inserter(lost_[walk]),
-                                  [&](Slot slot) { return is_pointer_in(numbers, slot); });
-      // A later launch could store pointers there, with nothing changed meanwhile.
-      walk->is_reusable &= !guess.plan->stores_pointers;
+      }
     }
   }
 
   const Site &site_;
   Reaches reaches_;
-  std::map<Reach *, std::vector<Slot>> lost_;
-  std::vector<Slot> held_;
+  std::map<Reach *, std::vector<Interval>> lost_;
 };
 
 } // namespace
@@ -170,17 +180,31 @@ void Disputes::settle(const Site &site, Reaches reaches) {
   std::vector<std::uint64_t> versions;
   for (const Reach *reach : kept) {
     hearing.hear(direct.guesses, reach->claims.numbers);
-    hearing.hear(reach->claims.guesses, direct.numbers);
     versions.push_back(reach->claims.version);
   }
-  if (!settled_.contains(versions)) {
+  // To judge may fetch memory from the device, so each question is asked once.
+  std::vector<Question> asked;
+  const auto is_new = [&](Question question) {
+    if (settled_.contains(question))
+      return false;
+    asked.push_back(std::move(question));
+    return true;
+  };
+  for (const Reach *reach : kept) {
+    for (const Numbers &numbers : direct.numbers.items()) {
+      if (reach->claims.guesses.overlaps(numbers.bytes) &&
+          is_new({0, reach->claims.version, numbers.bytes.begin, numbers.bytes.end}))
+        hearing.hear(reach->claims.guesses, numbers);
+    }
+  }
+  if (is_new(versions)) {
     for (const Reach *guessing : kept)
       for (const Reach *other : kept)
         hearing.hear(guessing->claims.guesses, other->claims.numbers);
-    if (constexpr std::size_t max_settled = 1024; settled_.size() == max_settled)
-      settled_.clear();
-    settled_.insert(std::move(versions));
   }
+  if (constexpr std::size_t max_settled = 4096; settled_.size() > max_settled)
+    settled_.clear();
+  settled_.insert(asked.begin(), asked.end());
   hearing.take_lost_slots();
 }
 
@@ -192,7 +216,7 @@ void withdraw_old_guesses(Reaches reaches) {
   };
   const auto withdraw = [&](Block &block, const Numbers &numbers) {
     // Objects with pointers are mostly just what the other launch took them for.
-    if (numbers.plan != nullptr && !block.is_searched)
+    if ((numbers.plan != nullptr || !numbers.are_sure) && !block.is_searched)
       return;
     Interval bytes = territory_of(numbers, reaches);
     if (numbers.plan == nullptr && (numbers.is_open || !numbers.are_wide))

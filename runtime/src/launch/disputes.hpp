@@ -15,8 +15,9 @@ public:
   void settle(const Site &site, std::span<Reach *const> reaches);
 
 private:
-  /// The versions of kept walks that have met before.
-  std::set<std::vector<std::uint64_t>> settled_;
+  /// The versions of kept walks that have met, or 0, one version, and the bounds of some numbers.
+  using Question = std::vector<std::uint64_t>;
+  std::set<Question> settled_;
 };
 
 /// Translations in resident memory outlast their launch. This undoes those that lie in this

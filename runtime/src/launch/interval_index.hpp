@@ -32,9 +32,13 @@ public:
       ends_.push_back(std::max(item.bytes.end, ends_.empty() ? 0 : ends_.back()));
   }
 
+  [[nodiscard]] bool overlaps(Interval bytes) const {
+    const std::size_t count = count_before(bytes.end);
+    return count > 0 && ends_[count - 1] > bytes.begin;
+  }
+
   template <class Visit> void for_each_overlap(Interval bytes, Visit visit) const {
-    for (auto i = std::ranges::lower_bound(items_, bytes.end, {}, begin_of) - items_.begin();
-         i > 0 && ends_[i - 1] > bytes.begin; --i) {
+    for (std::size_t i = count_before(bytes.end); i > 0 && ends_[i - 1] > bytes.begin; --i) {
       if (items_[i - 1].bytes.end > bytes.begin)
         visit(items_[i - 1]);
     }
@@ -42,6 +46,9 @@ public:
 
 private:
   static Address begin_of(const Item &item) { return item.bytes.begin; }
+  [[nodiscard]] std::size_t count_before(Address at) const {
+    return std::ranges::lower_bound(items_, at, {}, begin_of) - items_.begin();
+  }
 
   std::vector<Item> items_;
   std::vector<Address> ends_;

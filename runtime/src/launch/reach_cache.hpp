@@ -13,7 +13,7 @@ public:
   void start_launch() { ++launch_; }
 
   /// Null if this launch has already had it. The result lasts for the launch.
-  Reach *find(const Site &site, Seed seed) {
+  Reach *find(const Site &site, Seed seed, const Claims &direct) {
     const auto [found, is_new] = entries_.try_emplace(seed);
     Entry &entry = found->second;
     if (std::exchange(entry.last_used, launch_) == launch_)
@@ -21,7 +21,7 @@ public:
     if (is_new)
       forget_old(seed.plan);
     const Interval searched = entry.reach.searched;
-    const bool is_current = entry.reach.is_current();
+    const bool is_current = entry.reach.is_current() && entry.reach.claims.still_loses_to(direct);
     if (!is_current || (!seed.entries.empty() && !searched.contains(seed.entries))) {
       // Subscripts that move along a table should not need a walk for each step.
       if (is_current && !searched.empty()) {

@@ -13,6 +13,9 @@ namespace {
 using Kind = TypeLayout::Kind;
 using Memory = Location::Memory;
 
+/// Fewer objects than this are quicker to walk than to look up.
+constexpr std::size_t min_deferred_objects = 16;
+
 bool leads_on(const UsePlan &plan) {
   return plan.is_used &&
          (!plan.slots.empty() || !plan.edges.empty() || !plan.stored_arrays.empty());

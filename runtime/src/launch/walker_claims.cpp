@@ -1,4 +1,5 @@
 // Records what a walk takes for pointers, and what for numbers.
+#include "heap/large_blocks.hpp"
 #include "launch/plausibility.hpp"
 #include "launch/walker.hpp"
 
@@ -35,11 +36,14 @@ void Walker::note_numbers(const Location &place, Interval bytes, const UsePlan &
   if (!plan.is_used || place.is_foreign() || bytes.empty() || size == 1 ||
       likeness == Likeness::none || size == plan.slots.size() * sizeof(Address))
     return;
-  // A stale word that passes for a pointer may lead to any table.
-  const bool are_wide = likeness == Likeness::by_design && plan.slots.empty();
-  if (trust > (!plan.slots.empty() ? Trust::sure : are_wide ? Trust::guessed : Trust::likely))
+  // Among many raw pointers, some may dangle. Their numbers matter only if there are enough for one
+  // to equal an address by chance.
+  const bool are_sure = trust == Trust::sure && (!is_open || deferred_ != nullptr);
+  if (!are_sure && (trust > Trust::likely || !plan.slots.empty() ||
+                    place.extent.bytes.size() < large_blocks::min_bytes))
     return;
-  reach_.claims.numbers.add({bytes, plan.name.c_str(), is_open, are_wide, trust,
+  const bool are_wide = likeness == Likeness::by_design && plan.slots.empty();
+  reach_.claims.numbers.add({bytes, plan.name.c_str(), is_open, are_wide, are_sure,
                              plan.slots.empty() ? nullptr : &plan,
                              is_open && !are_wide ? size : 0});
 }

@@ -24,22 +24,18 @@ template <class Visit> void for_each_target(Address object, const UsePlan &plan,
   }
 }
 
-bool leads_to_pointers(const UsePlan &plan) {
-  return std::ranges::any_of(plan.edges,
-                             [](const UsePlan::Edge &edge) { return !edge.target->slots.empty(); });
-}
-
-/// A matrix's row pointers may share an allocation with its rows, which then end them. For
-/// subscripts from 1, the pointer to the first row may lie in the last entry.
-Address start_of_rows(Address entry, const UsePlan &plan, Interval room) {
+/// A table of rows seems to end where a row starts, but the entry that says so may be stale. It
+/// goes on for as long as more pointers follow closely.
+Address past_near_entries(Address end, const Guess &table, Interval room) {
+  constexpr std::size_t longest_gap = 64;
+  const UsePlan &plan = *table.plan;
   const std::size_t size = plan.layout->bytes;
-  if (plan.layout->kind == TypeLayout::Kind::pointer && room.contains(entry)) {
-    for_each_target(entry, plan, [&](Address row, const TypeLayout &layout) {
-      if (layout.bytes > 1 && row >= entry + size && row < room.end)
-        room.end = entry + ((row - entry) / size + 1) * size;
-    });
-  }
-  return room.end;
+  if (!table.is_open || plan.layout->kind != TypeLayout::Kind::pointer ||
+      (!plan.edges.empty() && !plan.edges[0].target->slots.empty()))
+    return end;
+  for (Address at = end; at < std::min(room.end, end + longest_gap * size); at += size)
+    end = holds_pointer(at, plan) ? at + size : end;
+  return end;
 }
 
 /// The part of `room` that the targets of `run` leave for its array. Characters may be the array's
@@ -85,9 +81,12 @@ Extent Walker::narrow_to_local(const Location &place, const UsePlan &plan, Trust
   // Numbers that start in the variable are members of it.
   reach_.claims.origins.push_back(local.begin - 1);
 
-  // The pointer may also end a table that nobody has declared. Stale words there do no harm if
-  // they only lead to numbers.
-  if (named.count == 0 && local.begin == place.at && !leads_to_pointers(plan)) {
+  // The pointer may also end a table that nobody has declared. Other words there do no harm if
+  // they only lead to numbers, and those cannot be addresses.
+  if (named.count == 0 && local.begin == place.at &&
+      std::ranges::all_of(plan.edges, [](const UsePlan::Edge &edge) {
+        return edge.target->slots.empty() && edge.target->layout->likeness != Likeness::by_design;
+      })) {
     Interval run{place.at, place.at};
     while (run.begin - size >= place.extent.bytes.begin && holds_pointer(run.begin - size, plan))
       run.begin -= size;
@@ -153,12 +152,9 @@ Interval Walker::add_run(const Location &place, const UsePlan &plan, Trust trust
   }
 
   const Address start = std::clamp(place.at, named.begin, named.end - size);
-  if (deferred_ != nullptr) {
-    // The walk of so many objects is kept, and should serve other subscripts too.
-    const bool takes_all =
-        !is_open && place.extent.is_one_object() && named.size() / size >= min_deferred_objects;
-    return search_from(start, place, table, takes_all ? all : named);
-  }
+  // A small table is taken whole, so that other subscripts need no new walk or upload.
+  if (deferred_ != nullptr)
+    return search_from(start, place, table, !is_open && place.extent.is_one_object() ? all : named);
   std::map<Address, Address> &runs = runs_[{&plan, named.begin}];
   const auto next = runs.upper_bound(start);
   if (next != runs.end() && next->second <= start)
@@ -171,16 +167,40 @@ Interval Walker::add_run(const Location &place, const UsePlan &plan, Trust trust
   return searched;
 }
 
+Address Walker::start_of_rows(Address entry, const Guess &table, Interval room) const {
+  const UsePlan &plan = *table.plan;
+  const std::size_t size = plan.layout->bytes;
+  if (plan.layout->kind != TypeLayout::Kind::pointer || !room.contains(entry) || plan.edges.empty())
+    return room.end;
+  const UsePlan &rows = *plan.edges[0].target;
+  const Address row = load_word(entry + plan.layout->first_slot);
+  if (rows.layout == plan.layout || rows.layout->bytes == 1 || row < entry + size ||
+      row >= room.end)
+    return room.end;
+  // For subscripts from 1, the pointer to the first row may lie in the last entry.
+  const Address last = entry + (row - entry) / size * size;
+  const Address end = last + size;
+  if (table.is_open && table.trust < Trust::guessed && rows.slots.empty() && rows.is_used &&
+      rows.layout->likeness == Likeness::by_design && holds_pointer(last, plan))
+    fail(site_,
+         "cannot tell the numbers of '%s' from its pointers, whose end is not known; pass a "
+         "std::span for each row",
+         plan.name.c_str());
+  return past_near_entries(end, table, room);
+}
+
 Interval Walker::search_from(Address start, const Location &place, const Guess &table,
                              Interval room) {
   const UsePlan &plan = *table.plan;
   const std::size_t size = plan.layout->bytes;
   if (place.extent.is_one_object())
-    room.end = start_of_rows(start, plan, room);
+    room.end = start_of_rows(start, table, room);
   const bool is_array = place.extent.is_one_object() && table.trust < Trust::guessed;
   const Interval run = run_from(start, place, table, room);
   const bool is_named = !table.is_open && place.extent.kind == Extent::Kind::mappings;
-  Trust trust = std::max(table.trust, is_array || is_named ? Trust::likely : Trust::guessed);
+  Trust trust = std::max(table.trust, is_array || is_named          ? Trust::likely
+                                      : table.trust < Trust::likely ? Trust::guessed
+                                                                    : Trust::outlying);
   add_objects(place, run, plan, trust);
 
   Interval searched = run;
@@ -219,15 +239,18 @@ Interval Walker::run_from(Address start, const Location &place, const Guess &tab
   };
 
   Address other_data = room.end;
+  Address known_end = 0;
   Address first_gap = room.end;
   Interval run{start, start};
   for (; run.end < room.end; run.end += size) {
-    const bool belongs = run.empty() || (is_array && run.end < other_data);
+    const bool belongs = run.empty() || (is_array && run.end < std::max(other_data, known_end));
     if (!(belongs && first_gap < run.end) && !joins(run.end)) {
-      if (!belongs)
+      if (!belongs && is_array)
+        known_end = past_near_entries(run.end, table, room);
+      if (!belongs && known_end <= run.end)
         break;
       // Subscripts may start at 1.
-      first_gap = run.end == place.at ? first_gap : run.end;
+      first_gap = run.end == place.at ? first_gap : std::min(first_gap, run.end);
     }
     for_each_target(run.end, plan, [&](Address target, const TypeLayout &) {
       if (target >= run.end + size)
@@ -239,11 +262,12 @@ Interval Walker::run_from(Address start, const Location &place, const Guess &tab
   // The run could grow without any of its own words changing.
   reach_.is_reusable &= run == room || place.extent.kind == Extent::Kind::large_block;
 
-  first_gap = std::min(first_gap, run.end);
-  const Address origin = std::clamp(place.at, run.begin, first_gap);
-  note_guess(place, table, {run.begin, origin}, Side::behind);
-  note_guess(place, table, {origin, first_gap}, Side::ahead);
-  note_guess(place, table, {first_gap, run.end}, Side::apart);
+  const Interval unbroken = Interval{run.begin, std::min(first_gap, run.end)} & table.bytes;
+  const Address origin = std::clamp(place.at, unbroken.begin, unbroken.end);
+  note_guess(place, table, {run.begin, unbroken.begin}, Side::apart);
+  note_guess(place, table, {unbroken.begin, origin}, Side::behind);
+  note_guess(place, table, {origin, unbroken.end}, Side::ahead);
+  note_guess(place, table, {unbroken.end, run.end}, Side::apart);
   return run;
 }
 
@@ -257,9 +281,10 @@ Interval Walker::enclosure_of(const Location &place, const UsePlan &plan, Trust 
     return Interval{};
   };
   const bool is_guess = trust >= Trust::guessed;
-  if (is_guess && !plan.is_compared &&
-      std::ranges::any_of(plan.edges,
-                          [](const UsePlan::Edge &edge) { return !edge.target->edges.empty(); }))
+  const bool must_be_whole = plan.is_compared && trust == Trust::guessed;
+  if (is_guess && !must_be_whole && std::ranges::any_of(plan.edges, [](const UsePlan::Edge &edge) {
+        return !edge.target->edges.empty();
+      }))
     return stop_short();
   Interval room = place.extent.bytes;
   if (place.extent.kind == Extent::Kind::stack)
@@ -277,7 +302,7 @@ Interval Walker::enclosure_of(const Location &place, const UsePlan &plan, Trust 
     if (place.extent.kind == Extent::Kind::segment && run.begin >= place.at)
       room = next.bytes;
     if (is_guess && !next.is_one_object()) {
-      if (plan.is_compared)
+      if (must_be_whole)
         fail(site_,
              "cannot tell where the tables that '%s' leads to end, and the kernel compares their "
              "pointers; pass them as std::spans",

@@ -22,6 +22,8 @@ public:
     return first;
   }
 
+  void reset() { used_ = 64; }
+
 private:
   std::vector<std::byte> bytes_;
   std::size_t used_ = 64;
@@ -86,6 +88,26 @@ template <class T> long two_matrices(int n) {
   return total;
 }
 
+/// The unused entries of the second table are left over from the first.
+long reused(int n) {
+  Pool pool(n);
+  long total = 0;
+  for (const int count : {n / 2, n}) {
+    pool.reset();
+    int **const rows = pool.take<int *>(count);
+    int *const cells = pool.take<int>(4 * count);
+    std::vector<int> used;
+    for (int i = 0; i < count; ++i) {
+      if (count < n || i % 5 != 0)
+        rows[used.emplace_back(i)] = cells + 4 * std::ptrdiff_t{i};
+    }
+    [[weft::parallel, weft::sum(total)]]
+    for (const int at : used)
+      total += rows[at] - cells;
+  }
+  return total;
+}
+
 struct Node {
   Node **children;
   long *weights;
@@ -112,6 +134,24 @@ long tree() {
       for (int k = 0; k < node->count; ++k)
         total += ++node->weights[k] + node->count;
     }
+  }
+  return total;
+}
+
+/// Spare entries hold what earlier allocations left there: pointers to keys, and into tables.
+long spare_capacity() {
+  std::vector<long> keys(8);
+  std::vector<Node *> links(8);
+  std::vector<Node> nodes(2, {links.data(), keys.data(), 1});
+  Node stale{nullptr, reinterpret_cast<long *>(&links[1]), 1};
+  links = {nodes.data(), &nodes[1], nodes.data(), &stale, reinterpret_cast<Node *>(keys.data())};
+  keys[1] = reinterpret_cast<long>(nodes.data());
+  const Node *const first = nodes.data();
+  long total = 0;
+  [[weft::parallel, weft::sum(total)]]
+  for (const int at : backwards(3)) {
+    const Node *const next = first[at % 2].children[at];
+    total += (next - first) + next->weights[2 * std::ptrdiff_t{at}] + first->weights[at % 2 * 2L];
   }
   return total;
 }
@@ -165,8 +205,10 @@ int main() {
     std::printf("ghost row: %ld %ld\n", ghost_row<int>(n), ghost_row<long>(n));
     std::printf("cube: %ld %ld %ld\n", cube<float, 0>(n), cube<long, 0>(n), cube<int, 1>(n));
     std::printf("two matrices: %ld\n", two_matrices<int>(n));
+    std::printf("reused: %ld\n", reused(n));
     std::printf("small buffers: %ld\n", small_buffers(n));
   }
   std::printf("tree: %ld\n", tree());
+  std::printf("spare capacity: %ld\n", spare_capacity());
   std::printf("locals: %ld\n", locals());
 }
