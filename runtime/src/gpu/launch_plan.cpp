@@ -167,8 +167,10 @@ LaunchMemory LaunchPlan::allocate(Index tiles, std::size_t slot_words, const Scr
   }
 
   const std::size_t partial_words =
-      reducers_.partials_in_memory ? 0
-                                   : std::max(tiles, blocks_) * words_in(reducers_.partial_bytes);
+      reducers_.partials_in_memory
+          ? 0
+          : round_up(std::max(tiles, blocks_), Index{tuning::interleaved_partials}) *
+                words_in(reducers_.partial_bytes);
   auto *zeroed = static_cast<std::byte *>(
       binder_.zeroed_workspace(alignment + (slot_words + partial_words) * sizeof(std::uint64_t)));
   memory_.counters = reinterpret_cast<Counters *>(zeroed);

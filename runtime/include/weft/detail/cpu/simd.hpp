@@ -90,7 +90,7 @@ constexpr LaneShape shape_for_reducers(const ReducerSetOf<Positions, Rs...> * /*
   constexpr bool many_registers = sizeof...(Rs) > 2 || (Rs::ascending || ...);
   const int groups = cost > light_body_cost ? 1 : many_registers ? 2 : 4;
   if (wide && element_bytes < 8)
-    return {vector_bytes / 4, groups > 1 ? groups / 2 : 1};
+    return {vector_bytes / 4, sizeof...(Rs) > 0 && groups > 1 ? groups / 2 : groups};
   return {wide ? vector_bytes / 8 : vector_bytes / 4, groups};
 }
 

@@ -16,6 +16,8 @@ inline constexpr std::size_t largest_staged_element = 64;
 inline constexpr std::size_t largest_striped_elements = 128;
 /// Larger private values of reducers live in device memory.
 inline constexpr std::size_t largest_partial_in_registers = 256;
+/// The blocks' partials lie in groups of so many, a power of two. Measured on an H100.
+inline constexpr int interleaved_partials = 32;
 
 /// The unroll factor for a body, up to `maximum`. A heavy body hides its own latency, and copies of
 /// it would cost registers and build time.

@@ -228,7 +228,8 @@ private:
       block_.reduce(own_, join);
       if (complete)
         break;
-      const TaggedSlots<Partial> slots(job_.memory.partial_slots, consumed_tag);
+      const TaggedSlots<Partial, tuning::interleaved_partials> slots(job_.memory.partial_slots,
+                                                                     consumed_tag);
       if constexpr (Reducers::runs_user_code) {
         block_.barrier();
         __threadfence();

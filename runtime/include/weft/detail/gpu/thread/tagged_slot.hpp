@@ -18,8 +18,9 @@ WEFT_GPU_INLINE void publish_word(std::uint64_t *slot, unsigned tag, unsigned wo
   store_coherent(slot, std::uint64_t{tag} << 32 | word);
 }
 
-/// An array of tagged slots for values of type `T`.
-template <class T> class TaggedSlots {
+/// An array of tagged slots for values of type `T`. Each `Group` of them is stored word by word, so
+/// that the accesses of threads to adjacent ones coalesce.
+template <class T, int Group = 1> class TaggedSlots {
   static constexpr int count = Words<T>::count;
 
 public:
@@ -27,6 +28,7 @@ public:
 
   /// The slots from `index` on.
   [[nodiscard]] WEFT_GPU_INLINE TaggedSlots from(Index index) const {
+    static_assert(Group == 1);
     return {slots_ + index * count, tag_};
   }
 
@@ -34,7 +36,7 @@ public:
     const auto words = Words<T>::of(value);
     WEFT_UNROLL(Words<T>::unroll)
     for (int w = 0; w < count; ++w)
-      publish_word(slots_ + index * count + w, tag_, words.word[w]);
+      publish_word(word(index, w), tag_, words.word[w]);
   }
 
   /// Whether the value has arrived. If not, `value` is left with meaningless bytes.
@@ -43,7 +45,7 @@ public:
     bool arrived = true;
     WEFT_UNROLL(Words<T>::unroll)
     for (int w = 0; w < count; ++w) {
-      const std::uint64_t slot = load_coherent(slots_ + index * count + w);
+      const std::uint64_t slot = load_coherent(word(index, w));
       words.word[w] = unsigned(slot);
       arrived &= unsigned(slot >> 32) == tag_;
     }
@@ -57,10 +59,15 @@ public:
       nanosleep(tuning::look_back_pause_nanoseconds);
     WEFT_UNROLL(Words<T>::unroll)
     for (int w = 0; w < count; ++w)
-      slots_[index * count + w] = 0;
+      *word(index, w) = 0;
   }
 
 private:
+  [[nodiscard]] WEFT_GPU_INLINE std::uint64_t *word(Index index, int w) const {
+    const Index place = index & (Group - 1);
+    return slots_ + ((index - place) * count + place) + Index{w} * Group;
+  }
+
   std::uint64_t *slots_;
   unsigned tag_;
 };
