@@ -137,11 +137,12 @@ void EventCount::sleep_until(std::uint64_t value) {
 }
 
 std::uint64_t EventCount::wait_slowly(std::uint64_t value) {
+  if (!is_oversubscribed.load(std::memory_order_relaxed) && spin_until(*this, value))
+    return peek();
   // Its team has stopped for good.
   if (runners::is_ending_thread())
     return value;
-  const bool has_own_core = !is_oversubscribed.load(std::memory_order_relaxed);
-  if (!(has_own_core && spin_until(*this, value)) && !yield_until(*this, value))
+  if (!yield_until(*this, value))
     sleep_until(value);
   return peek();
 }

@@ -112,7 +112,7 @@ void Binding::finish_walk(const Site &site) {
     if (Reach *reach = cache_.find(site, seed, direct_.claims))
       reaches_.push_back(reach);
   }
-  disputes_.settle(site, reaches_);
+  false_pointers_.remove(site, reaches_);
 }
 
 /// The host finds a stored pointer as a device address if the kernel had one into the same block.
@@ -166,7 +166,7 @@ void Binding::commit(const Site &site, QueueState &queue) {
       range.block->untranslate(range.bytes);
   });
 
-  withdraw_old_guesses(reaches_);
+  untranslate_numbers(reaches_);
 
   for (Reach *reach : reaches_) {
     // Making room may have taken its slots off the device.

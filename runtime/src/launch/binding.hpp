@@ -3,7 +3,7 @@
 #define WEFT_SRC_LAUNCH_BINDING_HPP
 
 #include "coherence/copy_set.hpp"
-#include "launch/disputes.hpp"
+#include "launch/false_pointers.hpp"
 #include "launch/reach_cache.hpp"
 #include "queue/queue_state.hpp"
 
@@ -59,7 +59,7 @@ private:
   Reach direct_;
   std::vector<Seed> seeds_;
   ReachCache cache_;
-  Disputes disputes_;
+  FalsePointers false_pointers_;
   std::vector<Reach *> reaches_;
   std::vector<Slot> argument_slots_;
   std::vector<Shift> shifts_;

@@ -2,7 +2,7 @@
 //
 // Nothing says where the array behind a raw pointer ends, so a walk may take other words for its
 // entries. That is harmless unless one holds an address and a kernel reads it as a number, for it
-// would find the translation. disputes.cpp settles that.
+// would find the translation. false_pointers.cpp prevents that.
 #ifndef WEFT_SRC_LAUNCH_CLAIMS_HPP
 #define WEFT_SRC_LAUNCH_CLAIMS_HPP
 

@@ -1,4 +1,4 @@
-#include "launch/disputes.hpp"
+#include "launch/false_pointers.hpp"
 
 #include "coherence/block_table.hpp"
 #include "launch/plausibility.hpp"
@@ -22,7 +22,7 @@ Interval before_origins(Interval bytes, std::span<const Address> origins) {
 }
 
 /// The part that the numbers can really have.
-Interval territory_of(const Numbers &numbers, Reaches reaches) {
+Interval bounds_of(const Numbers &numbers, Reaches reaches) {
   Interval bytes = numbers.bytes;
   for (const Reach *reach : numbers.plan == nullptr ? reaches : Reaches())
     bytes = before_origins(bytes, reach->claims.origins);
@@ -85,25 +85,25 @@ bool is_pointer_in(const Numbers &numbers, Slot slot) {
                                     {}, &Slot::at);
 }
 
-class Hearing {
+class Filter {
 public:
-  Hearing(const Site &site, Reaches reaches) : site_(site), reaches_(reaches) {}
+  Filter(const Site &site, Reaches reaches) : site_(site), reaches_(reaches) {}
 
-  void hear(const IntervalIndex<Guess> &guesses, const Numbers &numbers) {
+  void compare(const IntervalIndex<Guess> &guesses, const Numbers &numbers) {
     Interval bytes = numbers.bytes;
     if (numbers.is_open)
-      bytes = territory_of(numbers, reaches_);
-    guesses.for_each_overlap(bytes, [&](const Guess &guess) { hear(guess, numbers); });
+      bytes = bounds_of(numbers, reaches_);
+    guesses.for_each_overlap(bytes, [&](const Guess &guess) { compare(guess, numbers); });
   }
 
   /// It takes time in proportion to the shorter list.
-  void hear(const IntervalIndex<Guess> &guesses, const IntervalIndex<Numbers> &all) {
+  void compare(const IntervalIndex<Guess> &guesses, const IntervalIndex<Numbers> &all) {
     if (guesses.items().size() < all.items().size()) {
       for (const Guess &guess : guesses.items())
-        all.for_each_overlap(guess.bytes, [&](const Numbers &numbers) { hear(guess, numbers); });
+        all.for_each_overlap(guess.bytes, [&](const Numbers &numbers) { compare(guess, numbers); });
     } else {
       for (const Numbers &numbers : all.items())
-        hear(guesses, numbers);
+        compare(guesses, numbers);
     }
   }
 
@@ -128,14 +128,14 @@ private:
     }
   }
 
-  void hear(const Guess &guess, const Numbers &numbers) {
+  void compare(const Guess &guess, const Numbers &numbers) {
     // In a pool, an empty array starts where the next object does. A container has no such doubt.
     const bool is_within = guess.side == Side::ahead && numbers.bytes.contains(guess.origin);
     if (is_within && (numbers.is_open || !numbers.are_wide || guess.trust < Trust::likely))
       return;
     if (!numbers.are_sure && guess.side != Side::apart)
       return;
-    Interval room = is_within ? numbers.bytes : territory_of(numbers, reaches_);
+    Interval room = is_within ? numbers.bytes : bounds_of(numbers, reaches_);
     room.begin += numbers.lead;
     // One walk may have left the objects of its guess to another.
     for (Reach *walk : room.overlaps(guess.bytes) ? reaches_ : Reaches()) {
@@ -166,7 +166,7 @@ private:
 
 } // namespace
 
-void Disputes::settle(const Site &site, Reaches reaches) {
+void FalsePointers::remove(const Site &site, Reaches reaches) {
   if (std::ranges::all_of(reaches, [](const Reach *own) { return own->claims.guesses.empty(); }) ||
       std::ranges::all_of(reaches, [](const Reach *own) { return own->claims.numbers.empty(); }))
     return;
@@ -175,11 +175,11 @@ void Disputes::settle(const Site &site, Reaches reaches) {
   const Claims &direct = reaches.front()->claims;
   const Reaches kept = reaches.subspan(1);
 
-  Hearing hearing(site, reaches);
-  hearing.hear(direct.guesses, direct.numbers);
+  Filter filter(site, reaches);
+  filter.compare(direct.guesses, direct.numbers);
   std::vector<std::uint64_t> versions;
   for (const Reach *reach : kept) {
-    hearing.hear(direct.guesses, reach->claims.numbers);
+    filter.compare(direct.guesses, reach->claims.numbers);
     versions.push_back(reach->claims.version);
   }
   // To judge may fetch memory from the device, so each question is asked once.
@@ -194,21 +194,21 @@ void Disputes::settle(const Site &site, Reaches reaches) {
     for (const Numbers &numbers : direct.numbers.items()) {
       if (reach->claims.guesses.overlaps(numbers.bytes) &&
           is_new({0, reach->claims.version, numbers.bytes.begin, numbers.bytes.end}))
-        hearing.hear(reach->claims.guesses, numbers);
+        filter.compare(reach->claims.guesses, numbers);
     }
   }
   if (is_new(versions)) {
     for (const Reach *guessing : kept)
       for (const Reach *other : kept)
-        hearing.hear(guessing->claims.guesses, other->claims.numbers);
+        filter.compare(guessing->claims.guesses, other->claims.numbers);
   }
   if (constexpr std::size_t max_settled = 4096; settled_.size() > max_settled)
     settled_.clear();
   settled_.insert(asked.begin(), asked.end());
-  hearing.take_lost_slots();
+  filter.take_lost_slots();
 }
 
-void withdraw_old_guesses(Reaches reaches) {
+void untranslate_numbers(Reaches reaches) {
   const auto is_slot = [&](Slot slot) {
     return std::ranges::any_of(reaches, [&](const Reach *reach) {
       return std::ranges::binary_search(reach->slots, slot);
@@ -218,7 +218,7 @@ void withdraw_old_guesses(Reaches reaches) {
     // Objects with pointers are mostly just what the other launch took them for.
     if ((numbers.plan != nullptr || !numbers.are_sure) && !block.is_searched)
       return;
-    Interval bytes = territory_of(numbers, reaches);
+    Interval bytes = bounds_of(numbers, reaches);
     if (numbers.plan == nullptr && (numbers.is_open || !numbers.are_wide))
       bytes = before_origins(bytes, block.origins());
     bytes.begin += numbers.lead;

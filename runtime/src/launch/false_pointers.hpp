@@ -1,6 +1,6 @@
-// Keeps the guesses of walks from changing numbers.
-#ifndef WEFT_SRC_LAUNCH_DISPUTES_HPP
-#define WEFT_SRC_LAUNCH_DISPUTES_HPP
+// Finds the numbers that a walk has taken for pointers.
+#ifndef WEFT_SRC_LAUNCH_FALSE_POINTERS_HPP
+#define WEFT_SRC_LAUNCH_FALSE_POINTERS_HPP
 
 #include "launch/reach.hpp"
 
@@ -8,11 +8,11 @@
 
 namespace weft::detail {
 
-class Disputes {
+class FalsePointers {
 public:
   /// Where a guess meets numbers, it takes the words from the walks' slots, or leaves them there.
   /// Throws if one holds an address and could as well be either. The direct walk comes first.
-  void settle(const Site &site, std::span<Reach *const> reaches);
+  void remove(const Site &site, std::span<Reach *const> reaches);
 
 private:
   /// The versions of kept walks that have met, or 0, one version, and the bounds of some numbers.
@@ -22,7 +22,7 @@ private:
 
 /// Translations in resident memory outlast their launch. This undoes those that lie in this
 /// launch's numbers.
-void withdraw_old_guesses(std::span<Reach *const> reaches);
+void untranslate_numbers(std::span<Reach *const> reaches);
 
 } // namespace weft::detail
 
