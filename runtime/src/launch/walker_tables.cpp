@@ -152,9 +152,12 @@ Interval Walker::add_run(const Location &place, const UsePlan &plan, Trust trust
   }
 
   const Address start = std::clamp(place.at, named.begin, named.end - size);
-  // A small table is taken whole, so that other subscripts need no new walk or upload.
-  if (deferred_ != nullptr)
-    return search_from(start, place, table, !is_open && place.extent.is_one_object() ? all : named);
+  if (deferred_ != nullptr) {
+    // A small table on its own is taken whole, so that other subscripts need no new walk or upload.
+    const bool is_alone = !is_open && place.extent.is_one_object() && place.at == all.begin &&
+                          start_of_rows(place.at, table, all) == all.end;
+    return search_from(start, place, table, is_alone ? all : named);
+  }
   std::map<Address, Address> &runs = runs_[{&plan, named.begin}];
   const auto next = runs.upper_bound(start);
   if (next != runs.end() && next->second <= start)

@@ -42,6 +42,22 @@ unsigned total(const unsigned *terms) {
               end.downloads - warm.downloads);
 }
 
+/// Each launch names another entry of a small table.
+void regions() {
+  std::vector<std::vector<unsigned>> cells(3, std::vector<unsigned>(n, 1));
+  const std::vector<unsigned *> owner{cells[0].data(), cells[1].data(), cells[2].data()};
+  unsigned *const *const lists = owner.data();
+  measure("regions", [&] {
+    unsigned sum = 0;
+    for (int region = 0; region < 3; ++region) {
+      [[weft::parallel, weft::sum(sum)]]
+      for (int i = 0; i < n; ++i)
+        sum += ++lists[region][i];
+    }
+    return sum;
+  });
+}
+
 void vectors() {
   std::vector<unsigned> now(n, 1), next(n);
   measure("vectors", [&] {
@@ -188,6 +204,7 @@ void many_small_temporaries() {
 
 int main() {
   many_small_temporaries();
+  regions();
   vectors();
   pointers();
   long_rows();

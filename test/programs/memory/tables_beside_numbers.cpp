@@ -25,6 +25,14 @@ int matches(Key *const *rows, Key wanted) {
   return total;
 }
 
+int matches_in_order(Key *const *rows, Key wanted) {
+  int total = 0;
+  [[weft::parallel, weft::sum(total)]]
+  for (int i = 0; i < 2; ++i)
+    total += static_cast<int>(rows[i][0] == wanted) + static_cast<int>(rows[i][1] == wanted);
+  return total;
+}
+
 /// The rows lie on either side of their table.
 void show_rows() {
   const std::vector<int> cells(many);
@@ -88,6 +96,20 @@ template <int Count> void show_counted() {
   pool->table[1] = &cells[1];
   const Key key = pool->keys[0] = key_of(cells.data());
   std::printf("counted: %d\n", counted(pool->table, 2, pool->keys, 0, key));
+}
+
+/// The table's own rows lie around it.
+void show_own_rows() {
+  struct Matrix {
+    Key first[2];
+    Key *rows[2];
+    Key second[2];
+  };
+  const std::vector<int> cells(many);
+  const Key key = key_of(cells.data());
+  const auto matrix = std::make_unique<Matrix>();
+  *matrix = {{key, key}, {matrix->first, matrix->second}, {key, key}};
+  std::printf("own rows: %d\n", matches_in_order(matrix->rows, key));
 }
 
 int count(const Key *keys, Key wanted) {
@@ -163,6 +185,7 @@ int main() {
   show_meshes();
   show_counted<2>();
   show_counted<many>();
+  show_own_rows();
   show_later_kernel();
   show_nested();
   show_sliding();
