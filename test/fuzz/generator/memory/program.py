@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..writing import MAIN, Lines, Program, braced
-from . import host, kernels, names, pointers, storage
+from . import host, kernels, names, pointers, storage, tables
 from .world import Step, World
 
 LIBRARY = Path(__file__).with_name("library.hpp")
@@ -34,8 +34,10 @@ ALLOCATING: Steps = (
     (0.3, kernels.time_steps),
     (0.3, pointers.link_after_device_pointer),
     (0.3, pointers.replace_holder),
-    (0.5, pointers.skip_gaps),
-    (0.5, pointers.keep_numbers),
+    (0.5, tables.skip_gaps),
+    (0.5, tables.keep_numbers),
+    (0.5, tables.share_pool),
+    (0.3, tables.leave_stale_entries),
     (0.3, pointers.meet_constant),
     (0.3, pointers.redirect_to_variable),
 )
