@@ -61,10 +61,9 @@ private:
     if (!Running)
       return;
     // `out[kept - 2]` after `kept += 2` stores from `out[0]` on.
-    if (Running->FollowsUpdate)
-      Stored->Offset = Running->Term.asConstant() == 1
-                           ? *Stored->Offset + 1
-                           : std::max<std::int64_t>(*Stored->Offset + 1, 0);
+    if (Running->FollowsUpdate && *Stored->Offset < 0)
+      Stored->Offset =
+          Running->Term.asConstant() == 1 ? *Stored->Offset + 1 : 0;
     K.ScanChecks.insert({*Stored, *Read});
   }
 

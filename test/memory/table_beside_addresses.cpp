@@ -52,7 +52,7 @@ int main() {
   // CHECK-NEXT: 4
   show(+frame.after, frame.table, key);
 
-  // With subscripts from 1, the pointer would lie in the table's last entry.
+  // With subscripts from 2, the pointer would lie in the table's last entries.
   frame.after[0] = key;
   // CHECK-NEXT: addresses.cpp:16: cannot tell the numbers of 'keys' from the pointers of 'table'
   show(+frame.after, frame.table, key);

@@ -86,6 +86,9 @@ private:
 /// unmapped. What cannot be read comes out as zeros.
 void read_loosely(void *to, Interval from);
 
+/// Whether it is the C library's own static storage, where its allocator's free lists lead.
+bool is_in_c_library(Address at);
+
 /// Whether a module keeps constants there.
 bool is_read_only_storage(Address at);
 

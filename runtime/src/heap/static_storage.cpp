@@ -199,6 +199,12 @@ bool is_read_only_storage(Address at) {
   return find_module(holds).has_value();
 }
 
+bool is_in_c_library(Address at) {
+  static const std::optional<Module> library = find_module(
+      [](const Module &module) { return std::string_view(module.path).ends_with("/libc.so.6"); });
+  return library && !library->data_around(at).empty();
+}
+
 bool is_in_executable(Interval bytes) {
   static const Module executable = *find_module([](const Module &) { return true; });
   bool is_writable = false;

@@ -238,6 +238,8 @@ void *reallocate(void *block, std::size_t bytes, const void *caller) noexcept {
   return moved;
 }
 
+/// The runtime's own blocks are cleared. Their addresses would turn up in the program's unused
+/// entries, and a store of the same one would not be noticed.
 void deallocate(void *block) noexcept {
   if (block == nullptr)
     return;
@@ -246,13 +248,15 @@ void deallocate(void *block) noexcept {
   if (!arena::contains(address(block))) {
     if (small_blocks::is_cached(address(block)))
       abort_for_bad_block("free");
-    // The runtime's own blocks are full of addresses, which a walk would find in unused entries.
     if (!small_blocks::remove(address(block)) && coherence::is_inside())
       explicit_bzero(block, next.usable_size(block));
     if (ThreadCache::own == nullptr && quick_limit != 0)
       ThreadCache::open(next.free);
     return next.free(block);
   }
+  if (const auto own = coherence::is_inside() ? large_blocks::find(address(block)) : std::nullopt;
+      own && own->is_internal)
+    explicit_bzero(block, own->bytes);
   const int error = errno;
   if (!large_blocks::deallocate(address(block), coherence::forget))
     abort_for_bad_block("free");

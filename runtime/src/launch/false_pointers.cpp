@@ -29,6 +29,12 @@ Interval bounds_of(const Numbers &numbers, Reaches reaches) {
   return bytes;
 }
 
+bool starts_with_addresses(const Numbers &numbers) {
+  const Address start = numbers.bytes.begin;
+  return numbers.bytes.size() >= 2 * sizeof(Address) && is_pointer(load_word(start)) &&
+         is_pointer(load_word(start + sizeof(Address)));
+}
+
 /// For a guess that runs into numbers which the kernel surely has.
 Verdict judge(const Guess &guess, const Numbers &numbers) {
   const bool is_apart = guess.side == Side::apart;
@@ -37,29 +43,31 @@ Verdict judge(const Guess &guess, const Numbers &numbers) {
   // Narrow numbers do not form an unbroken run of addresses.
   if (!numbers.are_wide && !is_apart)
     return Verdict::pointers;
-  const Verdict unless_counted = guess.is_open ? Verdict::undecided : Verdict::pointers;
   const Address start = numbers.bytes.begin;
+  if (start <= guess.origin && is_apart)
+    return Verdict::numbers;
   if (start <= guess.origin)
-    return is_apart ? Verdict::numbers : unless_counted;
+    return guess.is_open && starts_with_addresses(numbers) ? Verdict::undecided : Verdict::pointers;
 
   // Their pointer may lead into an entry, or to the end of one.
   const UsePlan &plan = *guess.plan;
   const Address last = is_border(start, guess.origin, plan) ? start - 1 : start;
-  if (const Address entry = last - (last - guess.origin) % plan.layout->bytes;
-      !is_border(last, entry, plan)) {
-    if (!is_apart)
-      return unless_counted;
-    if (holds_pointer(entry, plan) ||
-        (last == start && plan.stores_pointers && is_plausible(entry, plan)))
-      return Verdict::pointers;
-  }
-  if (is_apart || !is_pointer(load_word(start)))
-    return Verdict::numbers;
-  // It may lie in the last entry, for subscripts from 1, or in any for other ones.
-  const Address second = start + sizeof(Address);
-  return numbers.bytes.contains({second, second + sizeof(Address)}) && is_pointer(load_word(second))
-             ? Verdict::undecided
-             : unless_counted;
+  const Address entry = last - (last - guess.origin) % plan.layout->bytes;
+  const bool is_member = !is_border(last, entry, plan);
+  if (is_apart)
+    return is_member && (holds_pointer(entry, plan) ||
+                         (last == start && plan.stores_pointers && is_plausible(entry, plan)))
+               ? Verdict::pointers
+               : Verdict::numbers;
+  if (starts_with_addresses(numbers))
+    return Verdict::undecided;
+  // For subscripts from 1, it may lie in the last entry.
+  return is_member || is_pointer(load_word(start)) ? Verdict::pointers : Verdict::numbers;
+}
+
+/// A small `int`, and padding that still has the upper half of an old pointer.
+bool is_padded_int(Slot slot) {
+  return static_cast<std::uint32_t>(load_word(slot.at())) < 1U << 24U;
 }
 
 /// An address between two different numbers, as no table has them.
@@ -131,7 +139,8 @@ private:
   void compare(const Guess &guess, const Numbers &numbers) {
     // In a pool, an empty array starts where the next object does. A container has no such doubt.
     const bool is_within = guess.side == Side::ahead && numbers.bytes.contains(guess.origin);
-    if (is_within && (numbers.is_open || !numbers.are_wide || guess.trust < Trust::likely))
+    if (is_within && (numbers.is_open || !(numbers.are_wide || numbers.plan != nullptr) ||
+                      guess.trust < Trust::likely))
       return;
     if (!numbers.are_sure && guess.side != Side::apart)
       return;
@@ -145,7 +154,11 @@ private:
       if (!numbers.are_sure) {
         lose(*walk, slots, [&](Slot slot) { return is_lone_address(slot, room); });
       } else if (const Verdict verdict = judge(guess, numbers); verdict == Verdict::numbers) {
-        lose(*walk, slots, [&](Slot slot) { return !is_pointer_in(numbers, slot); });
+        lose(*walk, slots, [&](Slot slot) {
+          // Other objects may have been placed in a class's bytes.
+          return !is_pointer_in(numbers, slot) &&
+                 (!is_within || numbers.plan == nullptr || is_padded_int(slot));
+        });
         // A later launch could store pointers there, or name them, with nothing changed meanwhile.
         if (numbers.is_open &&
             (guess.plan->stores_pointers || (!guess.is_open && has_pointer(slots))))

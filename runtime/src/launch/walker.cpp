@@ -166,6 +166,9 @@ void Walker::follow_pointer(Address slot, const UsePlan::Edge &edge, Trust trust
   // Row pointers lead into one allocation many times over.
   if (!edge.is_single && &plan == last_plan_ && last_interior_.contains(value))
     return;
+  // An unused entry may be left from a free list, and would lead on through every library.
+  if (trust >= Trust::likely && !plan.edges.empty() && is_in_c_library(value))
+    return;
   if (!is_first({edge.is_single ? Step::Kind::one_target : Step::Kind::many_targets, value, &plan}))
     return;
 

@@ -90,8 +90,6 @@ private:
   /// `entries` is empty, or holds all that the kernel's subscripts can name. Returns the part that
   /// it covers.
   Interval add_run(const Location &place, const UsePlan &plan, Trust trust, Interval entries);
-  /// A matrix's row pointers may share an allocation with its rows, which then end them.
-  [[nodiscard]] Address start_of_rows(Address entry, const Guess &table, Interval room) const;
   /// Takes the run at `start`, and searches beyond it for more.
   Interval search_from(Address start, const Location &place, const Guess &table, Interval room);
   /// An array fills its room from `start` on, up to any other data that it points to there.

@@ -38,6 +38,21 @@ Address past_near_entries(Address end, const Guess &table, Interval room) {
   return end;
 }
 
+/// A matrix's row pointers may share an allocation with its rows, which then end them.
+Address start_of_rows(Address entry, const Guess &table, Interval room) {
+  const UsePlan &plan = *table.plan;
+  const std::size_t size = plan.layout->bytes;
+  if (plan.layout->kind != TypeLayout::Kind::pointer || !room.contains(entry) || plan.edges.empty())
+    return room.end;
+  const UsePlan &rows = *plan.edges[0].target;
+  const Address row = load_word(entry + plan.layout->first_slot);
+  if (rows.layout == plan.layout || rows.layout->bytes == 1 || row < entry + size ||
+      row >= room.end)
+    return room.end;
+  // For subscripts from 1, the pointer to the first row may lie in the last entry.
+  return past_near_entries(entry + ((row - entry) / size + 1) * size, table, room);
+}
+
 /// The part of `room` that the targets of `run` leave for its array. Characters may be the array's
 /// own bytes, and a pointer for subscripts from 1 may lie in its last entry.
 Interval between_targets(Interval room, Interval run, const UsePlan &plan) {
@@ -151,7 +166,7 @@ Interval Walker::add_run(const Location &place, const UsePlan &plan, Trust trust
     note_guess(place, table, named, is_open ? Side::apart : Side::ahead);
   }
 
-  const Address start = std::clamp(place.at, named.begin, named.end - size);
+  Address start = std::clamp(place.at, named.begin, named.end - size);
   if (deferred_ != nullptr) {
     // A small table on its own is taken whole, so that other subscripts need no new walk or upload.
     const bool is_alone = !is_open && place.extent.is_one_object() && place.at == all.begin &&
@@ -159,37 +174,20 @@ Interval Walker::add_run(const Location &place, const UsePlan &plan, Trust trust
     return search_from(start, place, table, is_alone ? all : named);
   }
   std::map<Address, Address> &runs = runs_[{&plan, named.begin}];
-  const auto next = runs.upper_bound(start);
-  if (next != runs.end() && next->second <= start)
-    return {};
+  auto next = runs.upper_bound(start);
+  for (; next != runs.end() && next->second <= start; ++next) {
+    // A stale pointer may have ended an earlier search in the middle of this table.
+    const Address end = next->first;
+    if (end >= named.end || !holds_pointer(end, plan) || !is_plausible(end - size, plan))
+      return {};
+    start = end;
+  }
   const Interval searched =
       search_from(start, place, table,
                   named & Interval{next != runs.begin() ? std::prev(next)->first : named.begin,
                                    next != runs.end() ? next->second : named.end});
   runs.emplace(searched.end, searched.begin);
   return searched;
-}
-
-Address Walker::start_of_rows(Address entry, const Guess &table, Interval room) const {
-  const UsePlan &plan = *table.plan;
-  const std::size_t size = plan.layout->bytes;
-  if (plan.layout->kind != TypeLayout::Kind::pointer || !room.contains(entry) || plan.edges.empty())
-    return room.end;
-  const UsePlan &rows = *plan.edges[0].target;
-  const Address row = load_word(entry + plan.layout->first_slot);
-  if (rows.layout == plan.layout || rows.layout->bytes == 1 || row < entry + size ||
-      row >= room.end)
-    return room.end;
-  // For subscripts from 1, the pointer to the first row may lie in the last entry.
-  const Address last = entry + (row - entry) / size * size;
-  const Address end = last + size;
-  if (table.is_open && table.trust < Trust::guessed && rows.slots.empty() && rows.is_used &&
-      rows.layout->likeness == Likeness::by_design && holds_pointer(last, plan))
-    fail(site_,
-         "cannot tell the numbers of '%s' from its pointers, whose end is not known; pass a "
-         "std::span for each row",
-         plan.name.c_str());
-  return past_near_entries(end, table, room);
 }
 
 Interval Walker::search_from(Address start, const Location &place, const Guess &table,

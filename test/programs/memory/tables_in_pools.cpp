@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdio>
 #include <initializer_list>
+#include <memory>
 #include <numeric>
 #include <vector>
 
@@ -156,6 +157,24 @@ long spare_capacity() {
   return total;
 }
 
+/// The second table may get the memory in which a launch translated the first.
+long stored_again(int n) {
+  std::vector<int> cells(8 * std::size_t(n));
+  int *const first = cells.data();
+  std::vector<int *> old(n);
+  std::iota(old.begin(), old.end(), first);
+  long total = 0;
+  [[weft::parallel, weft::sum(total)]]
+  for (const int *const entry : old)
+    total += *entry;
+  const auto owner = std::make_unique_for_overwrite<int *[]>(n);
+  int **const table = owner.get();
+  [[weft::parallel]]
+  for (int i = 0; i < n; ++i)
+    table[i] = first + i;
+  return total + (table[n / 2] - first);
+}
+
 /// Each entry points to its own buffer.
 long small_buffers(int n) {
   struct Entry {
@@ -203,9 +222,10 @@ long locals() {
 int main() {
   for (const int n : {8, 3000}) {
     std::printf("ghost row: %ld %ld\n", ghost_row<int>(n), ghost_row<long>(n));
-    std::printf("cube: %ld %ld %ld\n", cube<float, 0>(n), cube<long, 0>(n), cube<int, 1>(n));
+    std::printf("cube: %ld %ld %ld\n", cube<float, 0>(n), cube<long, 0>(n), cube<long, 1>(n));
     std::printf("two matrices: %ld\n", two_matrices<int>(n));
     std::printf("reused: %ld\n", reused(n));
+    std::printf("stored again: %ld\n", stored_again(n));
     std::printf("small buffers: %ld\n", small_buffers(n));
   }
   std::printf("tree: %ld\n", tree());
