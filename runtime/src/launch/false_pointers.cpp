@@ -65,11 +65,6 @@ Verdict judge(const Guess &guess, const Numbers &numbers) {
   return is_member || is_pointer(load_word(start)) ? Verdict::pointers : Verdict::numbers;
 }
 
-/// A small `int`, and padding that still has the upper half of an old pointer.
-bool is_padded_int(Slot slot) {
-  return static_cast<std::uint32_t>(load_word(slot.at())) < 1U << 24U;
-}
-
 /// An address between two different numbers, as no table has them.
 bool is_lone_address(Slot slot, Interval bytes) {
   constexpr std::size_t word = sizeof(Address);
@@ -157,7 +152,7 @@ private:
         lose(*walk, slots, [&](Slot slot) {
           // Other objects may have been placed in a class's bytes.
           return !is_pointer_in(numbers, slot) &&
-                 (!is_within || numbers.plan == nullptr || is_padded_int(slot));
+                 (!is_within || numbers.plan == nullptr || is_padded_int(load_word(slot.at())));
         });
         // A later launch could store pointers there, or name them, with nothing changed meanwhile.
         if (numbers.is_open &&

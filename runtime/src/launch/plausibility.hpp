@@ -9,6 +9,9 @@ namespace weft::detail {
 /// Rules out most numbers without a lookup. Linux maps nothing higher unless it is asked to.
 inline bool may_be_address(Address value) { return value >= page_bytes() && value >> 48U == 0; }
 
+/// A small `int`, and padding that still has the upper half of an old pointer, would look so.
+inline bool is_padded_int(Address value) { return static_cast<std::uint32_t>(value) < 1U << 20U; }
+
 bool is_pointer(Address value);
 bool holds_pointer(Address object, const UsePlan &plan);
 /// One pointer that the kernel follows makes sense, or else none is nonsense.

@@ -3,6 +3,7 @@
 #include "coherence/block_table.hpp"
 #include "heap/arena.hpp"
 #include "heap/mode.hpp"
+#include "launch/plausibility.hpp"
 #include "launch/stored_arrays.hpp"
 
 #include <numeric>
@@ -175,6 +176,8 @@ void Walker::follow_pointer(Address slot, const UsePlan::Edge &edge, Trust trust
   Location place = routed(look_up(value), trust);
   if (place.is_foreign())
     return add_objects(place, {place.at, place.at}, plan, Trust::doubtful);
+  if (place.extent.kind == Extent::Kind::mappings && !may_enter(place, trust))
+    return;
 
   const Interval object{place.at, place.at + plan.layout->bytes};
   if (edge.is_single) {
@@ -215,6 +218,13 @@ void Walker::follow_pointer(Address slot, const UsePlan::Edge &edge, Trust trust
   }
   if (leads_on(plan) && place.extent.kind != Extent::Kind::none)
     add_table(place, shift, edge, trust);
+}
+
+bool Walker::may_enter(const Location &place, Trust trust) {
+  const Interval mappings = place.extent.bytes;
+  if (trust < Trust::likely || !is_padded_int(place.at) || mappings.begin >> 32U == place.at >> 32U)
+    entered_.insert(mappings.begin);
+  return entered_.contains(mappings.begin);
 }
 
 void Walker::follow_sequence(Address handle, const UsePlan::Edge &edge, Trust trust) {

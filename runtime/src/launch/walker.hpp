@@ -5,6 +5,7 @@
 #include "launch/reach.hpp"
 
 #include <map>
+#include <set>
 #include <unordered_set>
 
 namespace weft::detail {
@@ -77,6 +78,8 @@ private:
   /// it lies in.
   Address aim(Address slot, const UsePlan::Edge &edge);
   void follow_pointer(Address slot, const UsePlan::Edge &edge, Trust trust);
+  /// False for what is probably a padded `int`, and the first to lead into these mappings.
+  bool may_enter(const Location &place, Trust trust);
   void follow_sequence(Address handle, const UsePlan::Edge &edge, Trust trust);
   void follow_array(Address handle, const UsePlan::Edge &edge, Trust trust);
   void find_hidden_arrays(Interval bytes, const UsePlan &plan);
@@ -132,6 +135,7 @@ private:
   const UsePlan *last_plan_ = nullptr;
   Interval last_interior_;
   MemoryMap mappings_;
+  std::set<Address> entered_;
   StackFrames frames_;
   /// The objects being visited are protected, so their words need no note.
   bool is_in_paged_block_ = false;

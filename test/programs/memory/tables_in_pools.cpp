@@ -3,10 +3,13 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <cstdio>
+#include <cstring>
 #include <initializer_list>
 #include <memory>
 #include <numeric>
+#include <sys/mman.h>
 #include <vector>
 
 namespace {
@@ -175,6 +178,29 @@ long stored_again(int n) {
   return total + (table[n / 2] - first);
 }
 
+/// With its padding, a count is an address in a mapping, and a spare entry leads just before it.
+long padded_count() {
+  struct Cell {
+    int count;
+    Cell **next;
+  };
+  constexpr std::uintptr_t border = std::uintptr_t{0x2345} << 32U;
+  void *const mapping = mmap(reinterpret_cast<void *>(border - 65536), 131072, PROT_READ,
+                             MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  std::vector<Cell> cells(2);
+  std::vector<Cell *> links{&cells[1], reinterpret_cast<Cell *>(&cells[0].next)};
+  std::memcpy(&cells[1], &border, sizeof border);
+  cells[0].next = cells[1].next = links.data();
+  cells[1].count = 8;
+  const Cell *const first = cells.data();
+  long total = 0;
+  [[weft::parallel, weft::sum(total)]]
+  for (const int at : backwards(1))
+    total += first[at].next[at]->next[at]->count;
+  munmap(mapping, 131072);
+  return total;
+}
+
 /// Each entry points to its own buffer.
 long small_buffers(int n) {
   struct Entry {
@@ -230,5 +256,6 @@ int main() {
   }
   std::printf("tree: %ld\n", tree());
   std::printf("spare capacity: %ld\n", spare_capacity());
+  std::printf("padded count: %ld\n", padded_count());
   std::printf("locals: %ld\n", locals());
 }
