@@ -81,11 +81,16 @@ bool has_pointer(Slots slots) {
   return std::ranges::any_of(slots, [](Slot slot) { return is_pointer(load_word(slot.at())); });
 }
 
-bool is_pointer_in(const Numbers &numbers, Slot slot) {
-  return numbers.plan != nullptr &&
-         std::ranges::binary_search(numbers.plan->slots,
-                                    (slot.at() - numbers.bytes.begin) % numbers.plan->layout->bytes,
-                                    {}, &Slot::at);
+/// Of objects that have pointers too. Others may have been placed in their bytes.
+bool is_pointer_in(const Numbers &numbers, Slot slot, Reaches reaches) {
+  if (numbers.plan == nullptr)
+    return false;
+  const std::size_t offset = (slot.at() - numbers.bytes.begin) % numbers.plan->layout->bytes;
+  const Interval before{slot.at() - offset, slot.at() + sizeof(Address)};
+  return std::ranges::binary_search(numbers.plan->slots, offset, {}, &Slot::at) ||
+         std::ranges::any_of(reaches, [&](const Reach *reach) {
+           return before_origins(before, reach->claims.origins) != before;
+         });
 }
 
 class Filter {
@@ -134,8 +139,7 @@ private:
   void compare(const Guess &guess, const Numbers &numbers) {
     // In a pool, an empty array starts where the next object does. A container has no such doubt.
     const bool is_within = guess.side == Side::ahead && numbers.bytes.contains(guess.origin);
-    if (is_within && (numbers.is_open || !(numbers.are_wide || numbers.plan != nullptr) ||
-                      guess.trust < Trust::likely))
+    if (is_within && (numbers.is_open || !numbers.are_wide || guess.trust < Trust::likely))
       return;
     if (!numbers.are_sure && guess.side != Side::apart)
       return;
@@ -149,11 +153,7 @@ private:
       if (!numbers.are_sure) {
         lose(*walk, slots, [&](Slot slot) { return is_lone_address(slot, room); });
       } else if (const Verdict verdict = judge(guess, numbers); verdict == Verdict::numbers) {
-        lose(*walk, slots, [&](Slot slot) {
-          // Other objects may have been placed in a class's bytes.
-          return !is_pointer_in(numbers, slot) &&
-                 (!is_within || numbers.plan == nullptr || is_padded_int(load_word(slot.at())));
-        });
+        lose(*walk, slots, [&](Slot slot) { return !is_pointer_in(numbers, slot, reaches_); });
         // A later launch could store pointers there, or name them, with nothing changed meanwhile.
         if (numbers.is_open &&
             (guess.plan->stores_pointers || (!guess.is_open && has_pointer(slots))))
@@ -233,7 +233,7 @@ void untranslate_numbers(Reaches reaches) {
     std::vector<Slot> wrong;
     std::ranges::copy_if(
         slots_within(block.translated(), bytes), std::back_inserter(wrong),
-        [&](Slot slot) { return !is_pointer_in(numbers, slot) && !is_slot(slot); });
+        [&](Slot slot) { return !is_pointer_in(numbers, slot, reaches) && !is_slot(slot); });
     for (const Slot slot : wrong)
       block.untranslate({slot.at(), slot.at() + sizeof(Address)});
   };

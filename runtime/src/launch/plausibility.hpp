@@ -10,7 +10,7 @@ namespace weft::detail {
 inline bool may_be_address(Address value) { return value >= page_bytes() && value >> 48U == 0; }
 
 /// A small `int`, and padding that still has the upper half of an old pointer, would look so.
-inline bool is_padded_int(Address value) { return static_cast<std::uint32_t>(value) < 1U << 20U; }
+inline bool is_padded_int(Address value) { return static_cast<std::uint32_t>(value) < 4096; }
 
 bool is_pointer(Address value);
 bool holds_pointer(Address object, const UsePlan &plan);

@@ -170,14 +170,17 @@ void Walker::follow_pointer(Address slot, const UsePlan::Edge &edge, Trust trust
   // An unused entry may be left from a free list, and would lead on through every library.
   if (trust >= Trust::likely && !plan.edges.empty() && is_in_c_library(value))
     return;
-  if (!is_first({edge.is_single ? Step::Kind::one_target : Step::Kind::many_targets, value, &plan}))
+  const Step step{edge.is_single ? Step::Kind::one_target : Step::Kind::many_targets, value, &plan};
+  if (!is_first(step))
     return;
 
   Location place = routed(look_up(value), trust);
   if (place.is_foreign())
     return add_objects(place, {place.at, place.at}, plan, Trust::doubtful);
-  if (place.extent.kind == Extent::Kind::mappings && !may_enter(place, trust))
+  if (place.extent.kind == Extent::Kind::mappings && !may_enter(place, {slot, &edge, trust})) {
+    done_.erase(step);
     return;
+  }
 
   const Interval object{place.at, place.at + plan.layout->bytes};
   if (edge.is_single) {
@@ -220,11 +223,19 @@ void Walker::follow_pointer(Address slot, const UsePlan::Edge &edge, Trust trust
     add_table(place, shift, edge, trust);
 }
 
-bool Walker::may_enter(const Location &place, Trust trust) {
-  const Interval mappings = place.extent.bytes;
-  if (trust < Trust::likely || !is_padded_int(place.at) || mappings.begin >> 32U == place.at >> 32U)
-    entered_.insert(mappings.begin);
-  return entered_.contains(mappings.begin);
+bool Walker::may_enter(const Location &place, const Pointer &pointer) {
+  const Address mappings = place.extent.bytes.begin;
+  if (entered_.contains(mappings))
+    return true;
+  if (pointer.trust >= Trust::likely && is_padded_int(place.at) &&
+      mappings >> 32U != place.at >> 32U) {
+    refused_[mappings].push_back(pointer);
+    return false;
+  }
+  entered_.insert(mappings);
+  for (const auto &[slot, edge, trust] : std::exchange(refused_[mappings], {}))
+    follow_pointer(slot, *edge, trust);
+  return true;
 }
 
 void Walker::follow_sequence(Address handle, const UsePlan::Edge &edge, Trust trust) {

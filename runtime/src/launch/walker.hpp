@@ -60,6 +60,11 @@ private:
 
     bool operator==(const Step &) const = default;
   };
+  struct Pointer {
+    Address slot;
+    const UsePlan::Edge *edge;
+    Trust trust;
+  };
   struct StepHash {
     std::size_t operator()(const Step &step) const {
       return step.at * 31 + address(step.plan) + step.count + static_cast<std::size_t>(step.kind);
@@ -78,8 +83,8 @@ private:
   /// it lies in.
   Address aim(Address slot, const UsePlan::Edge &edge);
   void follow_pointer(Address slot, const UsePlan::Edge &edge, Trust trust);
-  /// False for what is probably a padded `int`, and the first to lead into these mappings.
-  bool may_enter(const Location &place, Trust trust);
+  /// False for what is probably a padded `int`, until another pointer leads into these mappings.
+  bool may_enter(const Location &place, const Pointer &pointer);
   void follow_sequence(Address handle, const UsePlan::Edge &edge, Trust trust);
   void follow_array(Address handle, const UsePlan::Edge &edge, Trust trust);
   void find_hidden_arrays(Interval bytes, const UsePlan &plan);
@@ -136,6 +141,7 @@ private:
   Interval last_interior_;
   MemoryMap mappings_;
   std::set<Address> entered_;
+  std::map<Address, std::vector<Pointer>> refused_;
   StackFrames frames_;
   /// The objects being visited are protected, so their words need no note.
   bool is_in_paged_block_ = false;

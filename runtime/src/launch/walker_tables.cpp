@@ -175,18 +175,18 @@ Interval Walker::add_run(const Location &place, const UsePlan &plan, Trust trust
   }
   std::map<Address, Address> &runs = runs_[{&plan, named.begin}];
   auto next = runs.upper_bound(start);
-  for (; next != runs.end() && next->second <= start; ++next) {
-    // A stale pointer may have ended an earlier search in the middle of this table.
-    const Address end = next->first;
-    if (end >= named.end || !holds_pointer(end, plan) || !is_plausible(end - size, plan))
+  Interval room{next != runs.begin() ? std::prev(next)->first : named.begin, named.end};
+  Address first = UINTPTR_MAX;
+  // A stale pointer may have ended an earlier search in the middle of this table.
+  for (; next != runs.end() && next->second <= start; next = runs.erase(next)) {
+    first = next->second = std::min(first, next->second);
+    room.begin = start = next->first;
+    if (start >= named.end || !holds_pointer(start, plan) || !is_plausible(start - size, plan))
       return {};
-    start = end;
   }
-  const Interval searched =
-      search_from(start, place, table,
-                  named & Interval{next != runs.begin() ? std::prev(next)->first : named.begin,
-                                   next != runs.end() ? next->second : named.end});
-  runs.emplace(searched.end, searched.begin);
+  room.end = next != runs.end() ? next->second : room.end;
+  const Interval searched = search_from(start, place, table, named & room);
+  runs.emplace(searched.end, std::min(first, searched.begin));
   return searched;
 }
 

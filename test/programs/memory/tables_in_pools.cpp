@@ -218,6 +218,30 @@ long small_buffers(int n) {
   return total;
 }
 
+/// Each keeps its table in its own characters.
+long small_tables(int n) {
+  struct List {
+    int **entries;
+    int size;
+    alignas(int *) char storage[32];
+  };
+  std::vector<int> cells(4);
+  std::vector<List> lists(n);
+  for (List &list : lists) {
+    list.entries = reinterpret_cast<int **>(list.storage);
+    for (list.size = 0; list.size < 4; ++list.size)
+      std::construct_at(list.entries + list.size, &cells[list.size]);
+  }
+  const int *const first = cells.data();
+  long total = 0;
+  [[weft::parallel, weft::sum(total)]]
+  for (int i = 0; i < n; ++i) {
+    for (int k = 0; k < lists[i].size; ++k)
+      total += lists[i].entries[k] - first;
+  }
+  return total;
+}
+
 long offsets(int *const *table, const std::vector<int> &order, const int *first) {
   long total = 0;
   [[weft::parallel, weft::sum(total)]]
@@ -252,7 +276,7 @@ int main() {
     std::printf("two matrices: %ld\n", two_matrices<int>(n));
     std::printf("reused: %ld\n", reused(n));
     std::printf("stored again: %ld\n", stored_again(n));
-    std::printf("small buffers: %ld\n", small_buffers(n));
+    std::printf("small buffers: %ld %ld\n", small_buffers(n), small_tables(n));
   }
   std::printf("tree: %ld\n", tree());
   std::printf("spare capacity: %ld\n", spare_capacity());
