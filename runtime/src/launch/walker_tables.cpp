@@ -287,7 +287,7 @@ Interval Walker::enclosure_of(const Location &place, const UsePlan &plan, Trust 
         return !edge.target->edges.empty();
       }))
     return stop_short();
-  Interval room = place.extent.bytes;
+  const Interval room = place.extent.bytes;
   if (place.extent.kind == Extent::Kind::stack)
     return frames_.around({place.at, place.at + size});
   if (place.extent.kind == Extent::Kind::mappings) {
@@ -297,19 +297,15 @@ Interval Walker::enclosure_of(const Location &place, const UsePlan &plan, Trust 
         return allocation;
     }
   }
-  if (!place.extent.is_one_object()) {
-    // The pointer may end one variable and start the next.
-    const Extent next = find_extent(place.at + size + 1);
-    if (place.extent.kind == Extent::Kind::segment && run.begin >= place.at)
-      room = next.bytes;
-    if (is_guess && !next.is_one_object()) {
-      if (must_be_whole)
-        fail(site_,
-             "cannot tell where the tables that '%s' leads to end, and the kernel compares their "
-             "pointers; pass them as std::spans",
-             plan.name.c_str());
-      return stop_short();
-    }
+  // The pointer may end one variable and start the next, and the room then has both.
+  if (is_guess && !place.extent.is_one_object() &&
+      !find_extent(place.at + size + 1).is_one_object()) {
+    if (must_be_whole)
+      fail(site_,
+           "cannot tell where the tables that '%s' leads to end, and the kernel compares their "
+           "pointers; pass them as std::spans",
+           plan.name.c_str());
+    return stop_short();
   }
   // To read a large array of numbers would bring it back from the device.
   return room.size() < large_blocks::min_bytes ? room : between_targets(room, run, plan);
