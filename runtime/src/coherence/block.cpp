@@ -18,6 +18,7 @@ using enum PageState;
 
 constexpr Site loan_site{"weft::Array::device", "", 0};
 constexpr std::size_t min_fetch_bytes = std::size_t{64} << 10;
+constexpr std::size_t max_image_bytes = std::size_t{1} << 20;
 /// Each run is a mapping, of which a process has about 65,000.
 constexpr std::size_t max_runs = 256;
 constexpr std::size_t max_mapped_blocks = 12'000;
@@ -273,28 +274,39 @@ void Block::note_targets(Slots slots, Address offset) {
 
 void Block::upload_pages(Interval pages, const char *name, const Launch &launch) {
   const Interval data = pages & bytes_;
+  const auto send = [&](Interval part, const char *from) {
+    launch.uploads.upload(bytes_at(to_device(part.begin)), from, part.size(),
+                          launch.timeline.stream(), {launch.site, name, last_host_write_});
+  };
   if (data.empty())
     return;
-  const char *from = bytes_at(data.begin);
+  const Slots all = slots_within(slots_, data);
+  if (all.empty())
+    return send(data, bytes_at(data.begin));
+
+  note_targets(all, 0);
+  ++translation_count;
+  // Piece by piece, since the system takes longer to provide new pages than this to fill them.
   std::vector<char> image;
-  if (const Slots slots = slots_within(slots_, data); !slots.empty()) {
-    note_targets(slots, 0);
-    image.assign(from, from + data.size());
-    from = image.data();
-    std::vector<Slot> changed;
-    for (const Slot slot : slots) {
+  std::vector<Slot> changed;
+  changed.reserve(all.size());
+  for (Address next = pages.begin; next < data.end; next += max_image_bytes) {
+    const Interval part = Interval{next, next + max_image_bytes} & data;
+    image.assign(bytes_at(part.begin), bytes_at(part.end));
+    for (const Slot slot : slots_within(all, part)) {
       const Address value = load_word(slot.at());
       const Address translated = blocks::to_device(value);
       is_incomplete_ |= translated == value && value != 0 && !slot.is_in_array();
-      store_word(address(from) + (slot.at() - data.begin), translated);
+      store_word(address(image.data()) + (slot.at() - part.begin), translated);
       if (translated != value)
         changed.push_back(slot);
     }
-    add_slots(translated_, changed);
-    ++translation_count;
+    send(part, image.data());
   }
-  launch.uploads.upload(bytes_at(to_device(data.begin)), from, data.size(),
-                        launch.timeline.stream(), {launch.site, name, last_host_write_});
+  if (translated_.empty())
+    translated_ = std::move(changed);
+  else
+    add_slots(translated_, changed);
 }
 
 std::uint64_t Block::translations() { return translation_count; }

@@ -84,7 +84,8 @@ public:
     const PageStates::Run run = states_.at(range.bytes.begin);
     return run.pages.contains(range.bytes) &&
            (run.state == PageState::device ||
-            (run.state == PageState::shared && !range.is_written));
+            (!range.is_written &&
+             (run.state == PageState::shared || run.state == PageState::zero)));
   }
   /// The two halves of a launch. Until the second, the host may still read what the kernel writes.
   void acquire(const Demand &range, const Launch &launch, CopySet &copies);

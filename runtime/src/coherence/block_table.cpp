@@ -6,6 +6,7 @@
 #include "heap/large_blocks.hpp"
 
 #include <array>
+#include <bit>
 #include <map>
 #include <set>
 
@@ -34,8 +35,17 @@ struct Table {
   /// The last translation, which the next pointer usually shares.
   Interval recent;
   Address recent_offset = 0;
+  struct Found {
+    Interval pages;
+    Block *block = nullptr;
+  };
   /// A direct-mapped cache of `whole`. A launch asks for the same few addresses many times.
-  std::array<Block *, 509> found{};
+  std::array<Found, 512> found{};
+
+  /// Fibonacci hashing.
+  Found &found_for(Address at) {
+    return found[at / 4096 * 0x9e37'79b9'7f4a'7c15U >> std::countl_zero(found.size() - 1)];
+  }
 };
 
 /// Never destroyed: memory is freed, and kernels run, at exit.
@@ -203,15 +213,18 @@ void remove(Block &block) {
   table().pointer_holders.erase(&block);
   table().window_bytes -= is_window ? block.bytes().size() : 0;
   table().recent = {};
-  std::ranges::replace(table().found, &block, nullptr);
+  std::ranges::replace(table().found, &block, Table::Found{}, &Table::Found::block);
   (is_window ? table().windows : table().whole).erase(block.states().pages().end);
 }
 
 Block *find_whole(Address at) {
-  Block *&cached = table().found[at / 4096 % table().found.size()];
-  if (cached == nullptr || !cached->states().pages().contains(at))
-    cached = find_in(table().whole, at);
-  return cached;
+  Table::Found &cached = table().found_for(at);
+  if (cached.pages.contains(at))
+    return cached.block;
+  Block *const block = find_in(table().whole, at);
+  if (block != nullptr)
+    cached = {block->states().pages(), block};
+  return block;
 }
 
 Block *find(Address at) {
@@ -284,6 +297,9 @@ Address to_device(Address at) {
   Table &all = table();
   if (all.recent.contains(at))
     return at + all.recent_offset;
+  if (const auto &[pages, known] = all.found_for(at);
+      pages.contains(at) && known->has_twin() && known->bytes().contains(at))
+    return known->to_device(at);
   const Block *const block = at != 0 ? find(arena::past_margin(at)) : nullptr;
   if (block == nullptr || !block->has_twin())
     return at;

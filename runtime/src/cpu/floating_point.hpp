@@ -3,6 +3,7 @@
 #define WEFT_SRC_CPU_FLOATING_POINT_HPP
 
 #include <cfenv>
+#include <cstring>
 
 namespace weft::detail::cpu {
 
@@ -26,16 +27,19 @@ struct FloatingPoint {
 class FloatingPointScope {
 public:
   explicit FloatingPointScope(const FloatingPoint &wanted)
-      : own_(FloatingPoint::of_this_thread()), known_(wanted.flags) {
+      : own_(FloatingPoint::of_this_thread()), known_(wanted.flags),
+        changes_modes_(std::memcmp(&own_.modes, &wanted.modes, sizeof wanted.modes) != 0) {
     if (hidden() != 0)
       std::feclearexcept(hidden());
-    fesetmode(&wanted.modes);
+    if (changes_modes_)
+      fesetmode(&wanted.modes);
   }
   FloatingPointScope(const FloatingPointScope &) = delete;
   FloatingPointScope &operator=(const FloatingPointScope &) = delete;
 
   ~FloatingPointScope() {
-    fesetmode(&own_.modes);
+    if (changes_modes_)
+      fesetmode(&own_.modes);
     if (hidden() != 0)
       fesetexcept(hidden());
   }
@@ -48,6 +52,7 @@ private:
 
   FloatingPoint own_;
   int known_;
+  bool changes_modes_;
 };
 
 } // namespace weft::detail::cpu

@@ -191,7 +191,7 @@ std::size_t Plan::copy_limit() const {
   return std::min(always_worth_copying + (iterations * cost_ * bytes_per_operation), affordable);
 }
 
-void Plan::run(void (*work)(Plan &, Worker &)) {
+void Plan::run(void (*work)(Plan &, Worker &), const void *end) {
   const Workspace memory(site_, teams_, team_bytes_, scratch_);
   if (slots() == 1 && team_bytes_ == 0) {
     const ThreadContextScope scope({});
@@ -211,12 +211,12 @@ void Plan::run(void (*work)(Plan &, Worker &)) {
       exchange_slots[rank].arrival = {};
   }
   const auto run_one = [](void *context, int thread, int threads) {
-    // The kernel's arguments follow the plan. Asking for all the lines overlaps their transfers.
-    for (std::size_t offset = 0; offset < 4 * cache_line_pair; offset += cache_line_pair / 2)
-      __builtin_prefetch(static_cast<const std::byte *>(context) + offset);
     static_cast<Plan *>(context)->run_thread(thread, threads);
   };
-  const int threads = run_job({&site_, run_one, this, slots(), may_block_});
+  constexpr std::ptrdiff_t max_prefetched_bytes = 4 * cache_line_pair;
+  const auto bytes = static_cast<int>(std::min(
+      static_cast<const char *>(end) - reinterpret_cast<const char *>(this), max_prefetched_bytes));
+  const int threads = run_job({&site_, run_one, this, bytes, slots(), may_block_});
   team_size_ = std::min(team_size_, threads);
 }
 
@@ -234,7 +234,7 @@ void Plan::run_shares(std::size_t bytes, void (*work)(Plan &, int, int)) {
   const auto threads = bytes < bytes_worth_a_launch
                            ? 1
                            : std::min<std::size_t>(bytes / bytes_worth_a_thread, slots());
-  run_job({&site_, run_one, &pass, static_cast<int>(threads), may_block_});
+  run_job({&site_, run_one, &pass, 0, static_cast<int>(threads), may_block_});
 }
 
 void Plan::run_thread(int thread, int threads) {

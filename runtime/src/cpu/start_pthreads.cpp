@@ -44,10 +44,11 @@ public:
     dispatch_.task = Task::of(job, outcome);
     const std::uint64_t command = send_command(job.threads);
     run_share(dispatch_.task, 0, job.threads);
-    // Asking for all the lines at once overlaps their transfers.
-    for (int w = 0; w < job.threads - 1; ++w)
+    // The others are done at about the same time. Asking for all lines overlaps their transfers.
+    workers_[job.threads - 2]->done.wait_for(command);
+    for (int w = 0; w < job.threads - 2; ++w)
       __builtin_prefetch(&workers_[w]->done);
-    for (int w = 0; w < job.threads - 1; ++w)
+    for (int w = 0; w < job.threads - 2; ++w)
       workers_[w]->done.wait_for(command);
   }
 

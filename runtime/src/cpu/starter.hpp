@@ -26,10 +26,11 @@ struct Task {
   void *context;
   Outcome *outcome;
   FloatingPoint floating_point;
+  int context_bytes;
 
   /// Call it on the launching thread.
   static Task of(const Job &job, Outcome &outcome) {
-    return {job.run, job.context, &outcome, FloatingPoint::of_this_thread()};
+    return {job.run, job.context, &outcome, FloatingPoint::of_this_thread(), job.context_bytes};
   }
 };
 

@@ -16,6 +16,18 @@ constexpr int largest_team = 1024;
 /// This thread's number in the job that it runs, or -1.
 thread_local int current_worker = -1;
 
+void run_guarded(const Task &task, int thread, int threads) noexcept {
+  current_worker = thread;
+  const runners::Running running;
+  try {
+    task.run(task.context, thread, threads);
+  } catch (...) {
+    if (!__atomic_exchange_n(&task.outcome->failed, true, __ATOMIC_RELAXED))
+      task.outcome->exception = std::current_exception();
+  }
+  current_worker = -1;
+}
+
 } // namespace
 
 ThreadSettings thread_settings() {
@@ -30,19 +42,16 @@ ThreadSettings thread_settings() {
 int worker_index() { return std::max(current_worker, 0); }
 
 void run_share(const Task &task, int thread, int threads) noexcept {
+  if (thread == 0)
+    return run_guarded(task, thread, threads);
+  // Asking for all the lines overlaps their transfers. One too many would slow the launching
+  // thread.
+  for (int offset = 0; offset < task.context_bytes; offset += cache_line)
+    __builtin_prefetch(static_cast<const std::byte *>(task.context) + offset);
   const FloatingPointScope floating_point(task.floating_point);
-  Outcome &outcome = *task.outcome;
-  current_worker = thread;
-  const runners::Running running;
-  try {
-    task.run(task.context, thread, threads);
-  } catch (...) {
-    if (!__atomic_exchange_n(&outcome.failed, true, __ATOMIC_RELAXED))
-      outcome.exception = std::current_exception();
-  }
-  current_worker = -1;
+  run_guarded(task, thread, threads);
   if (const int flags = floating_point.new_flags(); flags != 0)
-    __atomic_fetch_or(&outcome.floating_point_flags, flags, __ATOMIC_RELAXED);
+    __atomic_fetch_or(&task.outcome->floating_point_flags, flags, __ATOMIC_RELAXED);
 }
 
 int run_job(const Job &job) {

@@ -19,10 +19,11 @@ public:
         values_(values) {}
 
   ValueRange find() {
-    run([](Plan &plan, Worker &worker) {
+    const auto work = [](Plan &plan, Worker &worker) {
       for (Range range = worker.next(); range.begin != range.end; range = worker.next())
         static_cast<Search &>(plan).add(range);
-    });
+    };
+    run(work, &mutex_);
     return {static_cast<double>(least_), static_cast<double>(greatest_)};
   }
 

@@ -176,8 +176,7 @@ LaunchMemory LaunchPlan::allocate(Index tiles, std::size_t slot_words, const Scr
   memory_.counters = reinterpret_cast<Counters *>(zeroed);
   memory_.look_back_slots = reinterpret_cast<std::uint64_t *>(zeroed + alignment);
   memory_.partial_slots = memory_.look_back_slots + slot_words;
-  if (slot_words > 0 || reducers_.returns_totals)
-    memory_.tag = binder_.fresh_tag();
+  memory_.tag = slot_words > 0 || reducers_.returns_totals ? binder_.fresh_tag() : consumed_tag;
   if (reducers_.returns_totals) {
     const std::size_t bytes =
         (words_in(reducers_.running_bytes) + words_in(reducers_.partial_bytes)) *

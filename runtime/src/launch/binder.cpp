@@ -77,18 +77,18 @@ void DeviceBinder::use_storage(const char *name, DeviceStorage *storage,
 }
 
 void DeviceBinder::use_elements(const char *name, const Footprint &elements) {
-  binding().walker(site_).add_elements(name, elements);
+  if (!binding().try_add_resident(name, elements))
+    binding().walker(site_).add_elements(name, elements);
 }
 
 void DeviceBinder::use_pointer(const char *name, const Footprint &target) {
-  Walker walker = binding().walker(site_);
   if (target.role != Footprint::Role::staged || counters_ < 0)
-    return walker.add_pointer(name, target);
+    return binding().walker(site_).add_pointer(name, target);
   Footprint counted = target;
   counted.first = bytes_at(address(target.first) + first_counter_ * target.bytes);
   counted.bytes *= counters_;
-  if (target.first != nullptr)
-    walker.add_counted(name, counted);
+  if (target.first != nullptr && !binding().try_add_resident(name, counted))
+    binding().walker(site_).add_counted(name, counted);
 }
 
 void DeviceBinder::watch(const void *object, std::size_t bytes) {

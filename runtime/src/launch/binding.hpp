@@ -15,9 +15,12 @@ public:
   static Binding &instance();
 
   Walker walker(const Site &site, Uses uses = {}) { return {site, direct_, &seeds_, uses}; }
-  /// Elements of an Array that owns them. It needs no walk.
+  /// Elements that need no walk.
   void add_owned(const char *name, Block &block, const Footprint &elements) {
     direct_.add_owned(name, block, elements);
+  }
+  bool try_add_resident(const char *name, const Footprint &elements) {
+    return direct_.try_add_resident(name, elements);
   }
   /// The pointers of an object that travels as an argument.
   void add_argument_slots(Address object, Slots offsets);

@@ -49,12 +49,10 @@ void Reach::clear() {
   is_reusable = is_new = true;
 }
 
-void Reach::add_owned(const char *name, Block &block, const Footprint &elements) {
-  if (elements.bytes == 0)
-    return;
+Reached &Reach::add_in_block(const char *name, Block &block, Address first,
+                             const Footprint &elements) {
   // In place: to copy a range that has just been filled in stalls the processor.
   Reached &range = ranges.emplace_back();
-  const Address first = block.to_host(address(elements.first));
   range.bytes = {first, first + elements.bytes};
   range.name = name;
   range.is_written = elements.written;
@@ -65,6 +63,22 @@ void Reach::add_owned(const char *name, Block &block, const Footprint &elements)
   range.owner = block.bytes().begin;
   if (!elements.raw)
     claims.numbers.add({{first, first + elements.bytes}, name});
+  return range;
+}
+
+void Reach::add_owned(const char *name, Block &block, const Footprint &elements) {
+  if (elements.bytes > 0)
+    add_in_block(name, block, block.to_host(address(elements.first)), elements);
+}
+
+bool Reach::try_add_resident(const char *name, const Footprint &elements) {
+  const Address first = address(elements.first);
+  Block *const block = blocks::find_whole(first);
+  if (block == nullptr || block->kind() != Block::Kind::allocation || elements.bytes == 0 ||
+      !block->bytes().contains({first, first + elements.bytes}))
+    return false;
+  add_in_block(name, *block, first, elements).route = Route::host_pointer;
+  return true;
 }
 
 void Reach::compact() {

@@ -121,6 +121,8 @@ struct Reach {
   void clear();
   /// Elements of the Array that owns `block`.
   void add_owned(const char *name, Block &block, const Footprint &elements);
+  /// Returns false unless the elements lie in an allocation that an earlier launch has used.
+  bool try_add_resident(const char *name, const Footprint &elements);
   /// Sorts the slots, and joins neighbouring ranges.
   void compact();
   /// Call it once the launch has protected the pages.
@@ -155,6 +157,9 @@ struct Reach {
   bool is_table = false;
   bool is_reusable = true;
   bool is_new = true;
+
+private:
+  Reached &add_in_block(const char *name, Block &block, Address first, const Footprint &elements);
 };
 
 } // namespace weft::detail

@@ -121,6 +121,8 @@ private:
   static Location routed(Location place, Trust trust);
   /// Elements that the kernel surely has.
   void note_border(const Location &place, const Reached &range);
+  /// Notes that they are numbers, and returns their range.
+  Reached claim_elements(const Location &place, const char *name, const Footprint &elements);
   void note_words(Address at, std::size_t bytes);
   void add_objects(const Location &place, Interval bytes, const UsePlan &plan, Trust trust,
                    Footprint::Role role = Footprint::Role::plain);

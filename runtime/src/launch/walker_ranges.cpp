@@ -47,15 +47,19 @@ void Walker::note_border(const Location &place, const Reached &range) {
     reach_.borders.push_back(range.bytes);
 }
 
-void Walker::add_elements(const char *name, const Footprint &elements) {
-  if (elements.bytes == 0)
-    return;
-  const Location place = locate(address(elements.first));
+Reached Walker::claim_elements(const Location &place, const char *name, const Footprint &elements) {
   const Reached range = range_for(name, elements, {place.at, place.at + elements.bytes});
   note_border(place, range);
   if (!range.is_raw && !place.is_foreign())
     reach_.claims.numbers.add({range.bytes, name});
-  add_range(place, range);
+  return range;
+}
+
+void Walker::add_elements(const char *name, const Footprint &elements) {
+  if (elements.bytes == 0)
+    return;
+  const Location place = locate(address(elements.first));
+  add_range(place, claim_elements(place, name, elements));
 }
 
 void Walker::add_pointer(const char *name, const Footprint &target) {
@@ -76,11 +80,8 @@ void Walker::add_counted(const char *name, const Footprint &elements) {
   if (elements.bytes == 0)
     return;
   const Location place = routed(locate(address(elements.first)), Trust::sure);
-  Reached range = range_for(name, elements, {place.at, place.at + elements.bytes});
+  Reached range = claim_elements(place, name, elements);
   range.is_loose = place.extent.kind == Extent::Kind::none;
-  note_border(place, range);
-  if (!range.is_raw && !place.is_foreign())
-    reach_.claims.numbers.add({range.bytes, name});
   if (place.extent.kind == Extent::Kind::large_block)
     range.bytes = range.bytes & place.extent.bytes;
   add_range(place, range);

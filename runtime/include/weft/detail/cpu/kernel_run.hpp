@@ -56,12 +56,12 @@ public:
   void run() {
     if constexpr (may_stream) {
       if (streams())
-        return Plan::run(streamed);
+        return Plan::run(streamed, &in_place_ + 1);
     }
     if constexpr (is_light || is_jammed)
-      Plan::run(flattened);
+      Plan::run(flattened, &in_place_ + 1);
     else
-      Plan::run(as_written);
+      Plan::run(as_written, &in_place_ + 1);
     if constexpr (Set::has_containers)
       if (copy_bytes_ > 0)
         run_shares(copy_bytes_ * slots(), merge_copies);

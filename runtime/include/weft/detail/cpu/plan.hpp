@@ -77,8 +77,9 @@ public:
   Plan(const Site &site, const LoopTraits &traits, const LaunchOptions &options,
        const LoopShape &shape);
 
-  /// Calls `work` for each member of each team. Teams may turn out smaller than planned.
-  void run(void (*work)(Plan &, Worker &));
+  /// Calls `work` for each member of each team. Teams may turn out smaller than planned. What they
+  /// all read follows this object, up to `end`.
+  void run(void (*work)(Plan &, Worker &), const void *end);
 
   /// Calls `work` for each share of a pass over so many bytes, on as many threads as that is worth.
   void run_shares(std::size_t bytes, void (*work)(Plan &, int share, int shares));

@@ -39,6 +39,8 @@ struct Job {
   /// Called once for each `thread` below `threads`.
   void (*run)(void *context, int thread, int threads) = nullptr;
   void *context = nullptr;
+  /// So many bytes there are read by every thread.
+  int context_bytes = 0;
   /// The number of threads wanted. Fewer start inside a kernel or an OpenMP parallel region.
   int threads = 1;
   /// The body may wait for another host thread, so no other launch may queue behind this one.

@@ -61,6 +61,10 @@ struct Counters {
   unsigned long long iterations;
 };
 
+/// The tag of a launch that needs no fresh one. Its slots are cleared by their reader, so the
+/// parameters of a repeated launch repeat too.
+inline constexpr unsigned consumed_tag = UINT32_MAX;
+
 /// The memory of one launch, as its kernel sees it.
 struct LaunchMemory {
   Counters *counters;

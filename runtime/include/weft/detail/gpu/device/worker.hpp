@@ -229,7 +229,7 @@ private:
       if (complete)
         break;
       const TaggedSlots<Partial, tuning::interleaved_partials> slots(job_.memory.partial_slots,
-                                                                     consumed_tag);
+                                                                     job_.memory.tag);
       if constexpr (Reducers::runs_user_code) {
         block_.barrier();
         __threadfence();
@@ -245,11 +245,15 @@ private:
       WEFT_UNROLL(1)
       for (unsigned other = first; other < end; other += Reducers::ordered ? 1 : block_.size()) {
         Partial arrived = own_;
-        slots.consume(other, arrived);
+        slots.await(other, arrived);
+        if (job_.memory.tag == consumed_tag)
+          slots.clear(other);
         if constexpr (Reducers::runs_user_code)
           __threadfence();
         join(own_, arrived);
       }
+      // Lanes that have waited apart would go through the shuffles apart.
+      block_.barrier();
     }
     if (block_.rank() != 0)
       return;

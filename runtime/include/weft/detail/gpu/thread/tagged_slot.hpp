@@ -10,10 +10,6 @@
 
 namespace weft::detail::gpu {
 
-/// No launch has this tag, which is for slots that their reader clears. They need no fresh one, so
-/// the parameters of a repeated launch repeat too.
-inline constexpr unsigned consumed_tag = UINT32_MAX;
-
 WEFT_GPU_INLINE void publish_word(std::uint64_t *slot, unsigned tag, unsigned word) {
   store_coherent(slot, std::uint64_t{tag} << 32 | word);
 }
@@ -53,10 +49,12 @@ public:
     return arrived;
   }
 
-  /// Waits for the value, and clears its slot.
-  WEFT_GPU_INLINE void consume(Index index, T &value) const {
+  WEFT_GPU_INLINE void await(Index index, T &value) const {
     while (!try_load(index, value))
       nanosleep(tuning::look_back_pause_nanoseconds);
+  }
+
+  WEFT_GPU_INLINE void clear(Index index) const {
     WEFT_UNROLL(Words<T>::unroll)
     for (int w = 0; w < count; ++w)
       *word(index, w) = 0;
