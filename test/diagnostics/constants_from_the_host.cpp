@@ -2,6 +2,7 @@
 // RUN: %verify
 #include <weft/weft.hpp>
 
+#include <cstring>
 #include <numeric>
 #include <span>
 
@@ -60,6 +61,18 @@ void other_routes(weft::Array<long> a, weft::Array<const double> wrapped, Materi
   for (int i = 0; i < 2; ++i) {
     a[i] = &wrapped[i] == weights; // expected-error {{the address of 'wrapped' never equals}}
     a[i] += material == &steel;    // expected-error {{the address of 'material' never equals}}
+  }
+}
+
+void by_bytes(weft::Array<long> a, const Cell *cells) {
+  [[weft::parallel]]
+  for (int i = 0; i < 2; ++i) {
+    const Material *const own = &steel;
+    a[i] = std::memcmp(&cells[i].material, &own, sizeof own); // expected-error {{never equals}}
+    const Cell whole{&steel};
+    a[i] += std::memcmp(&cells[i], &whole, sizeof whole); // expected-error {{never equals}} expected-error {{keep it in a named member}}
+    a[i] += std::memcmp(&cells[i], &cells[i + 1], sizeof whole);
+    a[i] += std::memcmp(cells[i].material, &steel, sizeof steel);
   }
 }
 

@@ -272,10 +272,11 @@ Affine AbstractStore::loadInteger(const Address &From, QualType Type) {
     Symbol &Running = Numbers.fresh(Symbol::Kind::Running, Owner.Name, Type,
                                     Log.depth(), /*Repeats=*/true);
     Running.Scan = Owner.ReducedBy;
-    Running.FollowsUpdate =
-        llvm::any_of(Log.accessesSince({}), [&](const AccessRecord &Each) {
-          return Each.writes() && Each.To.Where == From.Where;
-        });
+    auto &[End, Found] = Updates[From.Where];
+    for (const AccessRecord &Each :
+         Log.accessesSince(std::exchange(End, Log.mark())))
+      Found |= Each.writes() && Each.To.Where == From.Where;
+    Running.FollowsUpdate = Found;
     return Affine::of(Running);
   }
   if (From.IsAtomic || From.Where->Type.isVolatileQualified())

@@ -19,7 +19,10 @@ public:
                 Integers &Numbers)
       : AST(AST), Facts(Facts), Heap(Facts.Heap), Log(Log), Numbers(Numbers) {}
 
-  void clear() { Contents.clear(); }
+  void clear() {
+    Contents.clear();
+    Updates.clear();
+  }
 
   /// The running call's object for \p Key.
   AbstractObject &local(const void *Key, clang::QualType Type,
@@ -83,6 +86,9 @@ public:
 
   void compare(const AbstractValue &Left, const AbstractValue &Right,
                clang::SourceLocation Loc, bool IsWithinArray = false);
+  /// After `memcmp`: the addresses that these objects hold are compared.
+  void compareBytes(const AbstractValue &Left, const AbstractValue &Right,
+                    clang::SourceLocation Loc);
   /// The addresses in \p Value, of \p Type, become numbers.
   void expose(const AbstractValue &Value, clang::QualType Type,
               clang::SourceLocation Loc);
@@ -130,6 +136,13 @@ private:
   AbstractLocation *Unknown = nullptr;
   std::map<std::pair<bool, ConstantHome>, AbstractLocation *> Constants;
   llvm::DenseMap<const AbstractLocation *, std::vector<Initial>> Contents;
+
+  /// How far the log has been searched for a write to a scan's variable.
+  struct UpdateSearch {
+    Recorder::Mark End;
+    bool Found;
+  };
+  llvm::DenseMap<const AbstractLocation *, UpdateSearch> Updates;
 };
 
 } // namespace weft

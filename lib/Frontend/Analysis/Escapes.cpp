@@ -99,6 +99,32 @@ void AbstractStore::compare(const AbstractValue &Left,
         escape(Each, Loc);
 }
 
+void AbstractStore::compareBytes(const AbstractValue &Left,
+                                 const AbstractValue &Right,
+                                 SourceLocation Loc) {
+  bool HoldsConstant = false;
+  auto TargetsOf = [&](const AbstractValue &Holders) {
+    LocationSet Reached;
+    LocationSet Targets;
+    for (AbstractLocation *Each : Holders.locations())
+      if (Each->Type->isPointerType())
+        Targets.set_union(dereference(Each, Step::Pointer).locations());
+      else if (Each->isOutside() && holdsAddress(Each->Type))
+        Heap.dereference(Each, Step::Pointer, Targets);
+      else if (holdsAddress(Each->Type))
+        Heap.reach(Each, Reached, &Targets);
+    for (const AbstractLocation *Each : Targets)
+      HoldsConstant |= Each->isConstant() ||
+                       Facts.ReachedConstants.contains(Each->Owner->Decl);
+    return AbstractValue::within(Targets);
+  };
+  const AbstractValue LeftTargets = TargetsOf(Left);
+  const AbstractValue RightTargets = TargetsOf(Right);
+  // All other addresses are translated alike.
+  if (HoldsConstant)
+    compare(LeftTargets, RightTargets, Loc);
+}
+
 void AbstractStore::expose(const AbstractValue &Value, QualType Type,
                            SourceLocation Loc) {
   if (!Type->isPointerType()) {

@@ -209,6 +209,9 @@ AbstractValue LibraryModels::callStandard(const Call &Made) {
     if (MayWrite && (Name == "memcpy" || Name == "memmove"))
       Store.copyAddresses(Reached, bytesAt(Made, Arguments[1]), Loc);
   }
+  if (Name == "memcmp")
+    Store.compareBytes(bytesAt(Made, Arguments[0]), bytesAt(Made, Arguments[1]),
+                       Loc);
   return Site->isGLValue() || holdsAddress(Site->getType()) ? Result.widened()
                                                             : AbstractValue();
 }

@@ -14,6 +14,7 @@
 #include "Frontend/Device/VectorMath.h"
 #include "Frontend/Parse/LoopForm.h"
 #include "Frontend/Rules/Atomics.h"
+#include "Frontend/Rules/ExposedAddresses.h"
 #include "clang/AST/ASTLambda.h"
 
 using namespace clang;
@@ -208,6 +209,7 @@ void buildModel(Unit &U, const AttributeWatcher &Attributes,
   if (U.Model.For.hasTwoMemories()) {
     describeClosures(Device, Types);
     Keys.finish();
+    exposeAddresses(U);
   }
   keepExpressionsConstant(U, Found.Functions);
   if (U.Model.For.isGpu()) {

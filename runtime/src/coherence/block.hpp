@@ -156,6 +156,8 @@ public:
   bool is_claimed = false;
   /// A search for pointers has left the unbroken run at a table's start.
   bool is_searched = false;
+  /// A launch has translated words that their values do not show to be pointers.
+  bool has_ambiguous_words = false;
 
 private:
   [[nodiscard]] Interval pages_of(Interval bytes) const {

@@ -5,6 +5,7 @@
 #include "heap/large_blocks.hpp"
 #include "heap/mode.hpp"
 #include "heap/small_blocks.hpp"
+#include "launch/ambiguous_words.hpp"
 #include "launch/stored_arrays.hpp"
 
 #include <ranges>
@@ -113,6 +114,7 @@ void Binding::finish_walk(const Site &site) {
       reaches_.push_back(reach);
   }
   false_pointers_.remove(site, reaches_);
+  refuse_ambiguous_words(site, reaches_);
 }
 
 /// The host finds a stored pointer as a device address if the kernel had one into the same block.
@@ -166,6 +168,7 @@ void Binding::commit(const Site &site, QueueState &queue) {
       range.block->untranslate(range.bytes);
   });
 
+  untranslate_ambiguous_words(reaches_);
   untranslate_numbers(reaches_);
 
   for (Reach *reach : reaches_) {

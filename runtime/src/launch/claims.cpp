@@ -9,6 +9,7 @@ void Claims::sort_origins() {
   if (std::exchange(has_sorted_origins, true))
     return;
   std::ranges::sort(origins);
+  std::ranges::sort(sure_origins);
   origins.erase(std::ranges::unique(origins).begin(), origins.end());
 }
 
@@ -18,6 +19,7 @@ void Claims::sort() {
     return;
   version = ++last_version;
   sort_origins();
+  std::ranges::sort(ambiguous);
   guesses.build([](std::span<Guess>) {});
   // Each row of a matrix would otherwise claim all that follow it.
   numbers.build([](std::span<Numbers> all) {

@@ -68,7 +68,11 @@ struct Claims {
   void clear() {
     guesses.clear();
     numbers.clear();
+    possible_numbers.clear();
+    ambiguous.clear();
+    agrees_with.clear();
     origins.clear();
+    sure_origins.clear();
     lost_to.clear();
     has_sorted_origins = false;
     version = translations = 0;
@@ -82,8 +86,16 @@ struct Claims {
 
   IntervalIndex<Guess> guesses;
   IntervalIndex<Numbers> numbers;
+  /// Numbers that are too doubtful to take a word from a guess.
+  std::vector<Numbers> possible_numbers;
+  /// The slots of doubtful objects whose values might be those of numbers, and the versions of the
+  /// kept walks that read none of them so.
+  std::vector<Slot> ambiguous;
+  std::set<std::uint64_t> agrees_with;
   /// Where objects with pointers start. No array of numbers runs across one.
   std::vector<Address> origins;
+  /// Those of them that no stale pointer has led to.
+  std::vector<Address> sure_origins;
   bool has_sorted_origins = false;
 
   /// The starts of numbers that have taken slots which the walk may need without them.

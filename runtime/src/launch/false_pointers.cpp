@@ -244,10 +244,11 @@ void untranslate_numbers(Reaches reaches) {
               guess.side != Side::ahead ? blocks::find(guess.bytes.begin) : nullptr)
         block->is_searched = true;
     }
-    if (claims.numbers.empty() || claims.translations == Block::translations())
+    if (claims.translations == Block::translations())
       continue;
     for (const Reached &range : reach->ranges) {
-      if (!range.is_used || slots_within(range.block->translated(), range.bytes).empty())
+      if (claims.numbers.empty() || !range.is_used ||
+          slots_within(range.block->translated(), range.bytes).empty())
         continue;
       claims.sort();
       for (Reach *each : reaches)

@@ -72,12 +72,13 @@ void Walker::visit(const Seed &seed) {
       versions.back().is_followed |= !plan.edges.empty();
     }
   }
+  // More than one object of that trust fill a container or an Array.
+  const bool is_doubtful = seed.trust >= (seed.count > 1 ? Trust::likely : Trust::doubtful);
   if (reach_.slots.empty())
     reach_.slots.reserve(seed.count * plan.slots.size());
   for (std::size_t i = 0; i < seed.count; ++i) {
     const Address object = seed.first + i * plan.layout->bytes;
-    for (const Slot slot : plan.slots)
-      reach_.slots.push_back(slot + object);
+    add_slots(object, plan, is_doubtful);
     for (const auto &[layout, offset] : plan.stored_arrays) {
       reach_.is_reusable = false;
       reach_.array_homes.push_back({object + offset, object + offset + layout->bytes});
@@ -344,8 +345,10 @@ Location Walker::routed(Location place, Trust trust) {
 
 Location Walker::look_up(Address at) {
   Location place = locate(at);
-  // One address shows whether a large block is still there.
+  // One address shows whether a large block is still there. A protected word that leads nowhere
+  // must be stored again before it can be followed.
   if (deferred_ == nullptr && !place.is_foreign() &&
+      (place.extent.kind != Extent::Kind::none || !is_in_paged_block_) &&
       (place.extent.kind != Extent::Kind::large_block ||
        is_first({Step::Kind::lookup, place.extent.bytes.begin, nullptr})))
     reach_.lookups.push_back({reach_.words.size(), at, place.extent});

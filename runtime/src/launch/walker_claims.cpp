@@ -1,5 +1,6 @@
 // Records what a walk takes for pointers, and what for numbers.
 #include "heap/large_blocks.hpp"
+#include "launch/ambiguous_words.hpp"
 #include "launch/plausibility.hpp"
 #include "launch/walker.hpp"
 
@@ -12,6 +13,8 @@ bool Walker::note_origin(const Location &place, const UsePlan &plan, Trust trust
                            is_plausible(place.at, plan)));
   if (is_origin)
     reach_.claims.origins.push_back(place.at);
+  if (is_origin && trust == Trust::sure)
+    reach_.claims.sure_origins.push_back(place.at);
   return is_origin;
 }
 
@@ -39,13 +42,27 @@ void Walker::note_numbers(const Location &place, Interval bytes, const UsePlan &
   // Among many raw pointers, some may dangle. Their numbers matter only if there are enough for one
   // to equal an address by chance.
   const bool are_sure = trust == Trust::sure && (!is_open || deferred_ != nullptr);
-  if (!are_sure && (trust > Trust::likely || !plan.slots.empty() ||
-                    place.extent.bytes.size() < large_blocks::min_bytes))
-    return;
   const bool are_wide = likeness == Likeness::by_design && plan.slots.empty();
-  reach_.claims.numbers.add({bytes, plan.name.c_str(), is_open, are_wide, are_sure,
-                             plan.slots.empty() ? nullptr : &plan,
-                             is_open && !are_wide ? size : 0});
+  const Numbers numbers{bytes,
+                        plan.name.c_str(),
+                        is_open,
+                        are_wide,
+                        are_sure,
+                        plan.slots.empty() ? nullptr : &plan,
+                        is_open && !are_wide ? size : 0};
+  if (are_sure || (trust <= Trust::likely && plan.slots.empty() &&
+                   place.extent.bytes.size() >= large_blocks::min_bytes))
+    reach_.claims.numbers.add(numbers);
+  else if (trust < (plan.slots.empty() ? Trust::stray : Trust::outlying))
+    reach_.claims.possible_numbers.push_back(numbers);
+}
+
+void Walker::add_slots(Address object, const UsePlan &plan, bool is_doubtful) {
+  for (const Slot offset : plan.slots) {
+    const Slot slot = reach_.slots.emplace_back(offset + object);
+    if (is_doubtful && is_ambiguous(load_word(slot.at()), mappings_))
+      reach_.claims.ambiguous.push_back(slot);
+  }
 }
 
 } // namespace weft::detail

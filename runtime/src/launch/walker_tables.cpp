@@ -95,6 +95,7 @@ Extent Walker::narrow_to_local(const Location &place, const UsePlan &plan, Trust
     return place.extent;
   // Numbers that start in the variable are members of it.
   reach_.claims.origins.push_back(local.begin - 1);
+  reach_.claims.sure_origins.push_back(local.begin - 1);
 
   // The pointer may also end a table that nobody has declared. Other words there do no harm if
   // they only lead to numbers, and those cannot be addresses.
@@ -161,8 +162,7 @@ Interval Walker::add_run(const Location &place, const UsePlan &plan, Trust trust
   // Any of them may get its first pointers from the kernel, and hold nonsense until then.
   if (plan.stores_pointers && is_first({Step::Kind::slots, named.begin, &plan, named.size()})) {
     for (Address object = named.begin; object < named.end; object += size)
-      for (const Slot slot : plan.slots)
-        reach_.slots.push_back(slot + object);
+      add_slots(object, plan, is_open);
     note_guess(place, table, named, is_open ? Side::apart : Side::ahead);
   }
 

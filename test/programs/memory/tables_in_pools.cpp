@@ -149,7 +149,7 @@ long spare_capacity() {
   std::vector<Node> nodes(2, {links.data(), keys.data(), 1});
   Node stale{nullptr, reinterpret_cast<long *>(&links[1]), 1};
   links = {nodes.data(), &nodes[1], nodes.data(), &stale, reinterpret_cast<Node *>(keys.data())};
-  keys[1] = reinterpret_cast<long>(nodes.data());
+  std::construct_at(reinterpret_cast<Node **>(&keys[1]), nodes.data());
   const Node *const first = nodes.data();
   long total = 0;
   [[weft::parallel, weft::sum(total)]]

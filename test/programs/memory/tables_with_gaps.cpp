@@ -113,7 +113,8 @@ void show_vectors() {
 
 /// Numbers near a table may look like pointers.
 void show_numbers() {
-  std::vector<int> cells(many);
+  // No later table gets these addresses, which would make its entries ambiguous.
+  static std::vector<int> cells(many);
   struct {
     std::uintptr_t before[2];
     int *table[2];

@@ -29,11 +29,6 @@ template <class T> T *mapped(std::size_t count) {
 
 using Pointer = u32 *;
 
-/// Out of weftc's sight, which would refuse the kernels that get it.
-inline void store_key(std::uintptr_t *to, const void *address) {
-  std::memcpy(to, static_cast<const void *>(&address), sizeof *to);
-}
-
 template <class T, int Size> struct Record {
   u32 head;
   T cells[Size];

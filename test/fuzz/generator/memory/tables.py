@@ -60,29 +60,44 @@ def keep_numbers(world: World) -> Lines:
     at = world.choice(("i", "order[i]"))
     entry = f"*table[{world.choice(('i', 'order[i]'))}]"
     keys = f"u32(low[{at}] == key[0]) + u32(high[{at}] == key[0])"
+    # The launch may throw for an address that touches the table, or that a table leads to.
+    gap = world.pick({"keys-apart": f"i % {count - 1} == 0", "keys-touch": "false", "one-key": "i"})
+    routes = ["const std::uintptr_t *const low = before, *const high = after;"]
+    if world.chance(0.5):
+        world.note("keys-through-table")
+        routes = [
+            "const std::vector<const std::uintptr_t *> sides{before, after};",
+            "const std::uintptr_t *const *const side = sides.data();",
+        ]
+        keys = f"u32(side[order[i] % 2][{at}] == key[0])"
     kernels = world.choice(([f"{entry} + {keys}"], [entry, keys, entry, keys]))
     lines = [
         f"struct Pool {{ {members} }};",
         home,
-        f"std::vector<u32> cells({count}, 2);",
+        # No later step may get an address that has been an integer.
+        f"static std::array<u32, {count}> cells;",
+        "cells.fill(2);",
         f"std::vector<int> order({count});",
         "std::vector<std::uintptr_t> key(1);",
-        "store_key(key.data(), cells.data());",
+        "key[0] = reinterpret_cast<std::uintptr_t>(cells.data());",
         *braced(
             f"for (int i = 0; i < {count}; ++i)",
             [
                 "own[i] = &cells[i];",
-                # An address that touches the table could make the launch throw.
-                f"before[i] = after[i] = i % {count - 1} == 0 ? 7 : key[0];",
+                f"before[i] = after[i] = {gap} ? 7 : key[0];",
                 f"order[i] = {count - 1} - i;",
             ],
         ),
         "u32 *const *const table = own;",
-        "const std::uintptr_t *const low = before, *const high = after;",
+        *routes,
         "u32 total = 0;",
     ]
-    head = f"[[weft::parallel, weft::sum(total)]] for (int i = 0; i < {count}; ++i)"
-    lines += [f"{head} total += {terms};" for terms in kernels]
+    for terms in kernels:
+        loop = f"for (int i = 0; i < {count}; ++i) total += {terms};"
+        kernel = [f"[[weft::parallel, weft::sum(total)]] {loop}"]
+        if "%" not in gap or len(routes) > 1:
+            kernel = [*braced("try", kernel), *braced("catch (const weft::Error &)", [loop])]
+        lines += kernel
     return braced("", [*lines, world.report("total")])
 
 
@@ -132,7 +147,7 @@ def leave_stale_entries(world: World) -> Lines:
         f"for (int k = 0; k < 3; ++k) links[i][k] = &nodes[{other}];",
         f"for (int k = 3; k < 8; ++k) links[i][k] = static_cast<Vertex *>({stale});",
         # So do the keys that the kernel does not read.
-        "std::memcpy(&keys[i][2], static_cast<void *>(&links[i][3]), 2 * sizeof(void *));",
+        "std::memcpy(&keys[i][2], &reinterpret_cast<u8 &>(links[i][3]), 2 * sizeof(void *));",
         "nodes[i] = {links[i].data(), keys[i].data(), 3};",
     ]
     body = [
