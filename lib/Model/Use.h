@@ -32,7 +32,7 @@ struct Use {
   bool IsDowncast = false;
   /// Its address may be compared with that of a GPU's copy of a constant.
   bool ExcludesConstants = false;
-  /// At the root: addresses that it reaches through a nested table of pointers
+  /// At the root: addresses that it reaches through a raw table of pointers
   /// are compared.
   bool IsCompared = false;
   /// Some instantiation's type may not have this path.

@@ -94,15 +94,12 @@ void PointerSubscripts::add(const KernelInstance &Instance,
       });
   const unsigned FirstWrite =
       Write == Instance.Facts.Accesses.end() ? UINT_MAX : Write->Order;
-  bool HasNestedTable = false;
+  bool HasOwnTable = false;
   for (const auto &[Elements, Accesses] : Instance.Table.arrays()) {
     const AbstractLocation *Slot = Elements->Parent;
     if (Elements->How != Step::Pointer || !Slot->isWithin(&Holder))
       continue;
-    if (holdsAddress(Elements->Type) && Elements->IsExceeded) {
-      HasTable = true;
-      HasNestedTable |= Slot->block() != Holder.block();
-    }
+    HasOwnTable |= holdsAddress(Elements->Type) && Elements->IsExceeded;
     const UsePath Path = usePathOf(*Slot, &Holder);
     // The elements of a tuple share a path.
     const auto [Entry, IsNew] = Own.try_emplace(extendPath(Path.Text, "*"));
@@ -121,7 +118,8 @@ void PointerSubscripts::add(const KernelInstance &Instance,
   }
   for (const auto &[Path, Known] : Own)
     Found[Key.str()][Path].push_back(Known);
-  if (HasNestedTable && comparesTargetsOf(Instance.Facts, Holder))
+  HasTable |= HasOwnTable;
+  if (HasOwnTable && comparesTargetsOf(Instance.Facts, Holder))
     Compared.insert(Key.str());
 }
 

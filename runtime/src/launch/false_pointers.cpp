@@ -45,7 +45,7 @@ Verdict judge(const Guess &guess, const Numbers &numbers) {
     return Verdict::pointers;
   const Address start = numbers.bytes.begin;
   if (start <= guess.origin && is_apart)
-    return Verdict::numbers;
+    return guess.plan->may_be_compared ? Verdict::pointers : Verdict::numbers;
   if (start <= guess.origin)
     return guess.is_open && starts_with_addresses(numbers) ? Verdict::undecided : Verdict::pointers;
 
@@ -141,7 +141,7 @@ private:
     const bool is_within = guess.side == Side::ahead && numbers.bytes.contains(guess.origin);
     if (is_within && (numbers.is_open || !numbers.are_wide || guess.trust < Trust::likely))
       return;
-    if (!numbers.are_sure && guess.side != Side::apart)
+    if (!numbers.are_sure && (guess.side != Side::apart || guess.plan->may_be_compared))
       return;
     Interval room = is_within ? numbers.bytes : bounds_of(numbers, reaches_);
     room.begin += numbers.lead;

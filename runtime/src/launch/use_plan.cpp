@@ -125,6 +125,8 @@ private:
     plan.is_written = (within & use::write) != 0;
     plan.excludes_constants = (within & use::no_constant) != 0;
     plan.is_compared = (root_.bits & use::compared) != 0;
+    plan.may_be_compared =
+        plan.is_compared || (root_.bits_within() & use::deep) != 0 || inherited != 0;
 
     open_.push_back({&plan, place});
     visit(plan, layout, {place, 0, inherited, inherited, name, {}});

@@ -41,7 +41,10 @@ struct UsePlan {
   bool stores_pointers = false;
   bool is_recursive = false;
   bool excludes_constants = false;
+  /// An entry that a search misses stops a kernel that follows it, but a comparison is just wrong.
   bool is_compared = false;
+  /// Perhaps by code that was not analysed.
+  bool may_be_compared = false;
 
   std::vector<Slot> slots;
   /// Those that the kernel reads or follows.

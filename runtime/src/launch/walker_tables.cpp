@@ -16,6 +16,13 @@ Interval objects_in(Interval bytes, Address at, std::size_t size) {
   return {first, first + Interval{first, bytes.end}.size() / size * size};
 }
 
+/// Otherwise the search ends where the table's targets seem to start, though a stale entry may say
+/// so: to read a large array of numbers would bring it back from the device.
+bool is_searched_whole(Interval room, const UsePlan &plan) {
+  constexpr std::size_t max_bytes = std::size_t{1} << 20;
+  return room.size() <= max_bytes || plan.may_be_compared;
+}
+
 /// Calls `visit` with each pointer in `object` that leads to another type, and with that type.
 template <class Visit> void for_each_target(Address object, const UsePlan &plan, Visit visit) {
   for (const UsePlan::Edge &edge : plan.edges) {
@@ -194,7 +201,7 @@ Interval Walker::search_from(Address start, const Location &place, const Guess &
                              Interval room) {
   const UsePlan &plan = *table.plan;
   const std::size_t size = plan.layout->bytes;
-  if (place.extent.is_one_object())
+  if (place.extent.is_one_object() && !(table.is_open && is_searched_whole(room, plan)))
     room.end = start_of_rows(start, table, room);
   const bool is_array = place.extent.is_one_object() && table.trust < Trust::guessed;
   const Interval run = run_from(start, place, table, room);
@@ -276,7 +283,7 @@ Interval Walker::enclosure_of(const Location &place, const UsePlan &plan, Trust 
                               Interval run) {
   const std::size_t size = plan.layout->bytes;
   // One guess must not lead to ever more, through the data of every library. A kernel that follows
-  // a missed entry stops, unless it can reach the host's memory. A comparison would just be wrong.
+  // a missed entry stops, unless it can reach the host's memory.
   const auto stop_short = [&] {
     reach_.uses_host_in_place = true;
     return Interval{};
@@ -307,8 +314,7 @@ Interval Walker::enclosure_of(const Location &place, const UsePlan &plan, Trust 
            plan.name.c_str());
     return stop_short();
   }
-  // To read a large array of numbers would bring it back from the device.
-  return room.size() < large_blocks::min_bytes ? room : between_targets(room, run, plan);
+  return is_searched_whole(room, plan) ? room : between_targets(room, run, plan);
 }
 
 void Walker::add_open_tables() {

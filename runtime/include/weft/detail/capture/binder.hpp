@@ -42,7 +42,7 @@ inline constexpr unsigned beyond = 128;
 /// Its address may be compared with that of the kernel's own copy of a constant, so it must be
 /// none.
 inline constexpr unsigned no_constant = 256;
-/// At the root: addresses that it reaches through a nested table of pointers are compared.
+/// At the root: addresses that it reaches through a raw table of pointers are compared.
 inline constexpr unsigned compared = 512;
 } // namespace use
 
