@@ -9,7 +9,6 @@
 #include "launch/stored_arrays.hpp"
 
 #include <ranges>
-#include <set>
 
 namespace weft::detail {
 
@@ -92,12 +91,14 @@ void Binding::choose_paging(Reach &reach, const Reached &range) {
                           [&](Interval, PageState state) { is_any_paged |= is_paged(state); });
   if (!is_any_paged)
     return;
+  // Each raw pointer into a pool lists all of it.
+  const bool is_new = reach.is_new && translated_.emplace(slots.data(), slots.size()).second;
   const auto is_misaligned = [](Slot slot) { return slot.at() % sizeof(Address) != 0; };
   if (block.kind() == Block::Kind::window || range.stores_arrays || block.must_stay(range) ||
       !loans::pages_within(range.bytes, range.is_written).empty() ||
-      (reach.is_new && std::ranges::any_of(slots, is_misaligned)))
+      (is_new && std::ranges::any_of(slots, is_misaligned)))
     block.stop_paging();
-  else if (reach.is_new)
+  else if (is_new)
     block.translate(slots, reach.claims.origins_within(range.bytes));
 }
 
@@ -243,6 +244,7 @@ void Binding::clear() {
   shifts_.clear();
   watched_.clear();
   named_twins_.clear();
+  translated_.clear();
   copies_.clear();
 }
 

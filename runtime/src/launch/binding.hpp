@@ -7,6 +7,8 @@
 #include "launch/reach_cache.hpp"
 #include "queue/queue_state.hpp"
 
+#include <set>
+
 namespace weft::detail {
 
 /// There is one, which the coherence lock guards. It keeps its capacity from launch to launch.
@@ -70,6 +72,8 @@ private:
   std::vector<Interval> watched_;
   std::vector<Interval> wanted_;
   std::vector<Interval> named_twins_;
+  /// The runs of slots that this launch has handed to their blocks.
+  std::set<std::pair<const Slot *, std::size_t>> translated_;
   CopySet copies_;
   bool is_pending_ = false;
 };

@@ -71,8 +71,9 @@ private:
     }
   };
 
-  /// The direct walk meets no cycle, and is too short for repeats to matter.
-  bool is_first(const Step &step) { return deferred_ != nullptr || done_.insert(step).second; }
+  bool is_new(const Step &step) { return done_.insert(step).second; }
+  /// For cheap steps. The direct walk meets no cycle, and is too short for repeats to matter.
+  bool is_first(const Step &step) { return deferred_ != nullptr || is_new(step); }
 
   void visit(const Seed &seed);
   void follow_edges(Address object, const UsePlan &plan, Trust trust);

@@ -19,7 +19,7 @@ Interval objects_in(Interval bytes, Address at, std::size_t size) {
 /// Otherwise the search ends where the table's targets seem to start, though a stale entry may say
 /// so: to read a large array of numbers would bring it back from the device.
 bool is_searched_whole(Interval room, const UsePlan &plan) {
-  constexpr std::size_t max_bytes = std::size_t{1} << 20;
+  constexpr std::size_t max_bytes = std::size_t{256} << 10;
   return room.size() <= max_bytes || plan.may_be_compared;
 }
 
@@ -223,8 +223,7 @@ Interval Walker::search_from(Address start, const Location &place, const Guess &
                                                         : std::max(trust, Trust::outlying);
   }
   // The direct walk would otherwise search a frame once for each pointer into it.
-  if (searched != run &&
-      done_.insert({Step::Kind::outliers, searched.begin, &plan, searched.size()}).second) {
+  if (searched != run && is_new({Step::Kind::outliers, searched.begin, &plan, searched.size()})) {
     add_outliers(place, table, trust, {searched.begin, run.begin});
     add_outliers(place, table, trust, {run.end, searched.end});
   }
@@ -321,7 +320,7 @@ void Walker::add_open_tables() {
   while (!reach_.open_tables.empty()) {
     const auto [place, plan, trust] = reach_.open_tables.back();
     reach_.open_tables.pop_back();
-    if (done_.insert({Step::Kind::run, place.at, plan}).second)
+    if (is_new({Step::Kind::run, place.at, plan}))
       add_run(place, *plan, trust, {});
   }
 }

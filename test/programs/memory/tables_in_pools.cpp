@@ -112,6 +112,32 @@ long reused(int n) {
   return total;
 }
 
+/// The second table is longer. Its unused first entries are the first table, and seem to end it.
+template <bool Compares> long regrown(int n) {
+  Pool pool(n);
+  int **const rows = pool.take<int *>(n);
+  int *const cells = pool.take<int>(n);
+  for (int i = 0; i < n / 4; ++i)
+    rows[i] = reinterpret_cast<int *>(rows + n / 4) + i;
+  const std::vector<int> used = backwards(n / 4, n - n / 4);
+  for (const int at : used)
+    rows[at] = cells + at;
+  long total = 0;
+  for (int step = 0; step < 2; ++step) {
+    [[weft::parallel]]
+    for (int i = 0; i < n; ++i)
+      ++cells[i];
+    [[weft::parallel, weft::sum(total)]]
+    for (const int at : used) {
+      if constexpr (Compares)
+        total += rows[at] - cells;
+      else
+        total += *rows[at];
+    }
+  }
+  return total;
+}
+
 struct Node {
   Node **children;
   long *weights;
@@ -278,6 +304,7 @@ int main() {
     std::printf("stored again: %ld\n", stored_again(n));
     std::printf("small buffers: %ld %ld\n", small_buffers(n), small_tables(n));
   }
+  std::printf("regrown: %ld %ld\n", regrown<true>(3000), regrown<false>(600));
   std::printf("tree: %ld\n", tree());
   std::printf("spare capacity: %ld\n", spare_capacity());
   std::printf("padded count: %ld\n", padded_count());

@@ -36,6 +36,7 @@ ALLOCATING: Steps = (
     (0.3, pointers.replace_holder),
     (0.5, tables.skip_gaps),
     (0.5, tables.keep_numbers),
+    (0.3, tables.reuse_pool),
     (0.5, tables.share_pool),
     (0.3, tables.leave_stale_entries),
     (0.3, pointers.meet_constant),

@@ -170,3 +170,27 @@ def leave_stale_entries(world: World) -> Lines:
         world.report("total"),
     ]
     return braced("", lines)
+
+
+def reuse_pool(world: World) -> Lines:
+    """A table's unused first entries are an older table, whose rows lay where it now goes on."""
+    world.note("reused-pool")
+    count = world.choice((8, 600, 40000))
+    old, first = count // world.choice((2, 4, 8)), count - count // world.choice((2, 4))
+    fill = f"pool.own[i] = i < {old} ? rows + i : i < {first} ? nullptr : &pool.cells[i]"
+    lines = [
+        f"struct Pool {{ u32 *own[{count}]; u32 cells[{count}]; }};",
+        world.choice(("std::vector<Pool> owner(1);", "static Pool owner[1];")),
+        "Pool &pool = owner[0];",
+        f"u32 *const rows = reinterpret_cast<u32 *>(pool.own + {old});",
+        f"for (int i = 0; i < {count}; ++i) {fill};",
+        f"std::vector<int> order({count - first}, {first});",
+        f"order.back() = {count - 1};",
+        "u32 *const *const table = pool.own;",
+        "const u32 *const start = pool.cells;",
+        "u32 total = 0;",
+        "[[weft::parallel, weft::sum(total)]]",
+        "for (const int at : order) total += u32(table[at] - start);",
+        world.report("total"),
+    ]
+    return braced("", lines)
