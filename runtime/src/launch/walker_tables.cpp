@@ -288,7 +288,8 @@ Interval Walker::enclosure_of(const Location &place, const UsePlan &plan, Trust 
     return Interval{};
   };
   const bool is_guess = trust >= Trust::guessed;
-  const bool must_be_whole = plan.is_compared && trust == Trust::guessed;
+  const bool must_be_whole =
+      plan.is_compared && (trust == Trust::guessed || (is_guess && place.extent.is_one_object()));
   if (is_guess && !must_be_whole && std::ranges::any_of(plan.edges, [](const UsePlan::Edge &edge) {
         return !edge.target->edges.empty();
       }))

@@ -227,6 +227,28 @@ long padded_count() {
   return total;
 }
 
+/// A table with a gap is reached only beyond the gap of another, in a mapping.
+long two_gaps() {
+  std::vector<Node> nodes(8);
+  std::vector<Node *> links{&nodes[1], reinterpret_cast<Node *>(1), &nodes[5]};
+  std::vector<Node> lone{{links.data(), nullptr, 0}};
+  void *const mapping =
+      mmap(nullptr, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  Node **const roots = static_cast<Node **>(mapping);
+  roots[0] = nodes.data();
+  roots[1] = links[1];
+  roots[2] = lone.data();
+  const Node *const first = nodes.data();
+  long total = 0;
+  [[weft::parallel, weft::sum(total)]]
+  for (const int at : backwards(1, 2)) {
+    Node *const *const next = roots[at]->children;
+    total += (next[at] - first) + (next[0]->children != nullptr ? next[0]->children[at]->count : 0);
+  }
+  munmap(mapping, 4096);
+  return total;
+}
+
 /// Each entry points to its own buffer.
 long small_buffers(int n) {
   struct Entry {
@@ -308,5 +330,6 @@ int main() {
   std::printf("tree: %ld\n", tree());
   std::printf("spare capacity: %ld\n", spare_capacity());
   std::printf("padded count: %ld\n", padded_count());
+  std::printf("two gaps: %ld\n", two_gaps());
   std::printf("locals: %ld\n", locals());
 }
