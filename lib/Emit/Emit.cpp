@@ -99,8 +99,8 @@ static void writePrologue(Context &C) {
   writeConfigured(C, Includes);
   Out.line("namespace weft_rt = ::weft::detail;");
   Out.line("namespace {{ template <int> struct weft_tag {{}}; }}");
-  if (C.P.ExposesAllAddresses)
-    Out.line("WEFT_EXPOSE_ALL_ADDRESSES");
+  if (C.P.ExposesAddresses)
+    Out.line("WEFT_KEEPS_ADDRESSES_IN_INTEGERS");
   std::set<std::string> CFunctions;
   for (const Rewrite &R : C.P.Rewrites)
     if (R.Kind == RewriteKind::CFunction && CFunctions.insert(R.Text).second)

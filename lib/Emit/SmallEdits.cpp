@@ -106,8 +106,6 @@ static void addRewrite(Context &C, const Rewrite &R) {
     return Out.replace(R.Where, "std::remove_cvref_t<" + R.Text + ">::");
   case RewriteKind::ExactArgument:
     return Wrap("", ".partial()");
-  case RewriteKind::Expose:
-    return Wrap("weft_rt::exposed(", ")");
   case RewriteKind::ExactTerm:
     return Wrap("weft_rt::rounded(", ")");
   case RewriteKind::NeverInstantiated:

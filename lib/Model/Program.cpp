@@ -7,13 +7,6 @@
 
 namespace weft {
 
-std::set<FileId> Program::editableFiles() const {
-  std::set<FileId> Found{1};
-  for (const Kernel &Each : Kernels)
-    Found.insert(Each.Root->Text.File);
-  return Found;
-}
-
 LineMark Program::lineOf(Span S) const {
   const SourceFile &File = file(S.File);
   auto [Entry, IsNew] = LineEnds.try_emplace(S.File);

@@ -82,16 +82,13 @@ struct Program {
   std::set<std::string> ClashingNames;
   std::set<SymbolAlias> SymbolAliases;
   Deferral Deferred;
-  /// It may keep addresses in integers that the runtime is not told of.
-  bool ExposesAllAddresses = false;
+  /// It may keep addresses in integers.
+  bool ExposesAddresses = false;
 
   const SourceFile &file(FileId Id) const { return Files[Id - 1]; }
   llvm::StringRef text(Span S) const {
     return file(S.File).Text.slice(S.Begin, S.End);
   }
-  /// The main file, and those with a kernel. Any other may be one that cannot
-  /// be edited.
-  std::set<FileId> editableFiles() const;
   /// The file name and line of the start of \p S.
   LineMark lineOf(Span S) const;
 

@@ -68,8 +68,6 @@ enum class RewriteKind {
   Adapt,
   /// Put Text after a token, as the argument of a constructor that has none.
   Supply,
-  /// Tell the runtime of an integer that holds an address.
-  Expose,
   /// Keep an `asm` statement from the device's compiler.
   HostAssembly,
   /// Call the runtime's function Text at the start of an error path.

@@ -76,6 +76,19 @@ void by_bytes(weft::Array<long> a, const Cell *cells) {
   }
 }
 
+void by_first_bytes(weft::Array<long> a) {
+  struct Header {
+    int tag[2];
+    const char *name;
+  };
+  const Header headers[2] = {};
+  [[weft::parallel]]
+  for (int i = 0; i < 2; ++i) {
+    const Header wanted{{1, 2}, "wanted"};
+    a[i] = std::memcmp(&headers[i], &wanted, sizeof wanted.tag);
+  }
+}
+
 void allowed(weft::Array<double> a, Material *materials, const Cell *cells, const double *own) {
   const Material *const wanted = &steel;
   [[weft::parallel]]

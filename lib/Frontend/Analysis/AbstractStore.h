@@ -88,6 +88,7 @@ public:
                clang::SourceLocation Loc, bool IsWithinArray = false);
   /// After `memcmp`: the addresses that these objects hold are compared.
   void compareBytes(const AbstractValue &Left, const AbstractValue &Right,
+                    std::optional<std::int64_t> Bytes,
                     clang::SourceLocation Loc);
   /// The addresses in \p Value, of \p Type, become numbers.
   void expose(const AbstractValue &Value, clang::QualType Type,

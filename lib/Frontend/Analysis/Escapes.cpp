@@ -99,8 +99,21 @@ void AbstractStore::compare(const AbstractValue &Left,
         escape(Each, Loc);
 }
 
+/// False if the first \p Bytes of an object surely hold no address.
+static bool holdsAddressWithin(const ASTContext &AST, QualType Type,
+                               std::optional<std::int64_t> Bytes) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  if (!Bytes || !Class || !Class->hasDefinition() || Class->getNumBases() != 0)
+    return holdsAddress(Type);
+  return llvm::any_of(Class->fields(), [&](const FieldDecl *Field) {
+    return holdsAddress(Field->getType()) &&
+           std::cmp_less(AST.getFieldOffset(Field) / CHAR_BIT, *Bytes);
+  });
+}
+
 void AbstractStore::compareBytes(const AbstractValue &Left,
                                  const AbstractValue &Right,
+                                 std::optional<std::int64_t> Bytes,
                                  SourceLocation Loc) {
   bool HoldsConstant = false;
   auto TargetsOf = [&](const AbstractValue &Holders) {
@@ -109,9 +122,9 @@ void AbstractStore::compareBytes(const AbstractValue &Left,
     for (AbstractLocation *Each : Holders.locations())
       if (Each->Type->isPointerType())
         Targets.set_union(dereference(Each, Step::Pointer).locations());
-      else if (Each->isOutside() && holdsAddress(Each->Type))
+      else if (Each->isOutside() && holdsAddressWithin(AST, Each->Type, Bytes))
         Heap.dereference(Each, Step::Pointer, Targets);
-      else if (holdsAddress(Each->Type))
+      else if (holdsAddressWithin(AST, Each->Type, Bytes))
         Heap.reach(Each, Reached, &Targets);
     for (const AbstractLocation *Each : Targets)
       HoldsConstant |= Each->isConstant() ||

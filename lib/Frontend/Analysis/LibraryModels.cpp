@@ -211,7 +211,7 @@ AbstractValue LibraryModels::callStandard(const Call &Made) {
   }
   if (Name == "memcmp")
     Store.compareBytes(bytesAt(Made, Arguments[0]), bytesAt(Made, Arguments[1]),
-                       Loc);
+                       Arguments[2].Value.Number.asConstant(), Loc);
   return Site->isGLValue() || holdsAddress(Site->getType()) ? Result.widened()
                                                             : AbstractValue();
 }

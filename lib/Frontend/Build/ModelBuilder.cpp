@@ -209,7 +209,7 @@ void buildModel(Unit &U, const AttributeWatcher &Attributes,
   if (U.Model.For.hasTwoMemories()) {
     describeClosures(Device, Types);
     Keys.finish();
-    exposeAddresses(U);
+    U.Model.ExposesAddresses = exposesAddresses(U.AST);
   }
   keepExpressionsConstant(U, Found.Functions);
   if (U.Model.For.isGpu()) {

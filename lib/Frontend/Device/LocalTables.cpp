@@ -73,13 +73,16 @@ namespace {
 
 class TableDeclarer {
 public:
-  TableDeclarer(Unit &U, const FileGraph &Graph)
-      : U(U), Editable(U.Model.editableFiles()) {
+  TableDeclarer(Unit &U, const FileGraph &Graph) : U(U) {
     for (const auto &[Function, Node] : Graph.nodes())
       if (Function && Node.HasKernel)
         Launchers.insert(Function);
     for (size_t I = 0; I < Launchers.size(); ++I)
       Launchers.insert_range(Graph.at(Launchers[I]).Callers);
+    // Any other header may be one that cannot be edited.
+    Editable.insert(U.fileOf(U.Sources.getMainFileID()));
+    for (const Kernel &Each : U.Model.Kernels)
+      Editable.insert(Each.Root->Text.File);
   }
 
   void run(ArrayRef<const FunctionDecl *> All) {
@@ -148,7 +151,7 @@ private:
   Unit &U;
   /// The functions that have a kernel, or lead to one.
   FileGraph::Functions Launchers;
-  const std::set<FileId> Editable;
+  llvm::DenseSet<FileId> Editable;
   /// The locals that are references in some instantiation.
   llvm::DenseSet<SourceLocation> References;
 };

@@ -1,9 +1,13 @@
 //===- ExposedAddresses.cpp - Addresses that the host keeps in integers ---===//
+//
+// A flow-insensitive taint analysis. The nodes of its graph are locals,
+// parameters and the results of functions. An address is exposed if a path
+// leads from the conversion of a pointer to any other memory.
+//
+//===----------------------------------------------------------------------===//
 
 #include "Frontend/Rules/ExposedAddresses.h"
 #include "Frontend/AST/Queries.h"
-#include "Frontend/Parse/Directive.h"
-#include "Frontend/Rules/AddressNumbers.h"
 #include "clang/Basic/Builtins.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -11,126 +15,211 @@ using namespace clang;
 
 namespace weft {
 
-static bool copiesPointerToNumber(const CallExpr *Call, Builtin::ID Function) {
+static bool isPointerConversion(const Expr *E) {
+  if (const auto *Cast = dyn_cast<CastExpr>(E))
+    return Cast->getCastKind() == CK_PointerToIntegral;
+  const auto *Call = dyn_cast<CallExpr>(E);
+  if (!Call || Call->getNumArgs() == 0)
+    return false;
+  const bool IsHash = isa<CXXOperatorCallExpr>(Call) &&
+                      isStdClass(Call->getArg(0)->getType(), "hash");
+  return (IsHash || standardCallee(Call) == "bit_cast") &&
+         Call->getArg(Call->getNumArgs() - 1)->getType()->isPointerType();
+}
+
+static bool copiesPointersToIntegers(const CallExpr *Call) {
   const FunctionDecl *Callee = Call->getDirectCallee();
+  const unsigned Kind = Callee ? Callee->getMemoryFunctionKind() : 0;
   auto Object = [&](unsigned Index) {
-    return Call->getArg(Index)
-        ->IgnoreParenCasts()
-        ->getType()
-        ->getPointeeOrArrayElementType();
+    const QualType Type = Call->getArg(Index)->IgnoreParenCasts()->getType();
+    return Type->getPointeeOrArrayElementType();
   };
-  return Callee && Callee->getMemoryFunctionKind() == Function &&
+  return (Kind == Builtin::BImemcpy || Kind == Builtin::BImemmove) &&
          Call->getNumArgs() == 3 && Object(0)->isIntegerType() &&
          !Object(0)->isCharType() && Object(1)->isPointerType();
 }
 
+/// True if \p Callee only prints its arguments, or returns one.
+static bool keepsNoArgument(const FunctionDecl *Callee) {
+  const StringRef Name = identifierOf(Callee);
+  return originOf(Callee) != Origin::User &&
+         (Name.ends_with("printf") ||
+          Callee->getOverloadedOperator() == OO_LessLess ||
+          llvm::is_contained({"min", "max", "move", "forward", "to_string",
+                              "__builtin_expect"},
+                             Name));
+}
+
 namespace {
 
-class Exposer : public ConstDynamicRecursiveASTVisitor {
+class AddressFlow : public ConstDynamicRecursiveASTVisitor {
 public:
-  explicit Exposer(Unit &U) : U(U), Editable(U.Model.editableFiles()) {
+  explicit AddressFlow(const ASTContext &AST) : AST(AST) {
     ShouldVisitTemplateInstantiations = true;
   }
 
+  bool reachesMemory() {
+    TraverseDecl(AST.getTranslationUnitDecl());
+    llvm::SetVector<Node> Reached;
+    Reached.insert(conversions());
+    for (size_t I = 0; I < Reached.size(); ++I)
+      Reached.insert_range(Edges[Reached[I]]);
+    return Reached.contains(Memory);
+  }
+
   bool TraverseDecl(const Decl *D) override {
-    const auto *Function = dyn_cast_or_null<FunctionDecl>(D);
-    if (!D || isLibrary(D) ||
-        (Function && Function->isInlined() && !Function->isUsed() &&
-         !isa<CXXMethodDecl>(Function)))
+    if (!D || isLibrary(D))
       return true;
-    const auto *Variable = dyn_cast<VarDecl>(D);
-    const llvm::SaveAndRestore Static(IsInStatic,
-                                      Variable && Variable->hasGlobalStorage());
+    const auto *Own = dyn_cast<FunctionDecl>(D);
+    if (Own && Own->isInlined() && !Own->isUsed())
+      return true;
+    const llvm::SaveAndRestore Scope(Function, Own ? Own : Function);
     return ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
   }
-  bool TraverseAttributedStmt(const AttributedStmt *S) override {
-    return loopKindOf(S) ||
-           ConstDynamicRecursiveASTVisitor::TraverseAttributedStmt(S);
+  /// The default traversal skips the instantiations of a generic one.
+  bool TraverseLambdaExpr(const LambdaExpr *Lambda) override {
+    for (const LambdaCapture &Each : Lambda->explicit_captures())
+      if (Lambda->isInitCapture(&Each))
+        TraverseDecl(Each.getCapturedVar());
+    if (const FunctionTemplateDecl *Generic =
+            Lambda->getDependentCallOperator())
+      for (const FunctionDecl *Each : Generic->specializations())
+        TraverseDecl(Each);
+    else
+      TraverseDecl(Lambda->getCallOperator());
+    return true;
   }
   bool TraverseConstructorInitializer(const CXXCtorInitializer *Init) override {
-    escape(Init->getInit());
+    flow(Init->getInit(), Memory);
     return ConstDynamicRecursiveASTVisitor::TraverseConstructorInitializer(
         Init);
   }
   bool VisitFieldDecl(const FieldDecl *Field) override {
-    escape(Field->getInClassInitializer());
+    flow(Field->getInClassInitializer(), Memory);
     return true;
   }
   bool VisitVarDecl(const VarDecl *V) override {
-    if (!V->isLocalVarDecl() || IsInStatic || V->getType()->isReferenceType())
-      escape(V->getInit());
+    flow(V->getInit(), V->hasLocalStorage() ? V : Memory);
     return true;
   }
-
-  bool VisitStmt(const Stmt *S) override {
-    const auto *Call = dyn_cast<CallExpr>(S);
-    if (Call && identifierOf(Call->getDirectCallee()).ends_with("printf"))
-      return true;
-    if (Call && copiesPointerToNumber(Call, Builtin::BImemcpy))
-      edit(Call->getCallee(), RewriteKind::Rename, "weft_rt::copy_exposed");
-    // Device code renames that one itself.
-    U.Model.ExposesAllAddresses |=
-        Call && copiesPointerToNumber(Call, Builtin::BImemmove);
-    const auto *Binary = dyn_cast<BinaryOperator>(S);
-    const auto *Unary = dyn_cast<UnaryOperator>(S);
-    if (Binary && Binary->isAssignmentOp() && !isAddress(Binary->getLHS()))
-      escape(Binary->getRHS());
-    else if ((Unary && Unary->getOpcode() == UO_AddrOf) ||
-             isa<CallExpr, CXXConstructExpr, CXXNewExpr, InitListExpr,
-                 CXXParenListInitExpr, ReturnStmt>(S))
-      for (const Stmt *Child : S->children())
-        escape(Child);
+  bool VisitReturnStmt(const ReturnStmt *Return) override {
+    if (Function)
+      flow(Return->getRetValue(), Function->getCanonicalDecl());
+    return true;
+  }
+  bool VisitBinaryOperator(const BinaryOperator *E) override {
+    if (E->isAssignmentOp()) {
+      const auto *V = dyn_cast_or_null<VarDecl>(namedVariable(E->getLHS()));
+      const bool IsLocal =
+          V && V->hasLocalStorage() && !V->getType()->isReferenceType();
+      flow(E, IsLocal ? V : Memory);
+    }
+    return true;
+  }
+  bool VisitUnaryOperator(const UnaryOperator *E) override {
+    if (E->getOpcode() == UO_AddrOf)
+      flow(E->getSubExpr(), Memory);
+    return true;
+  }
+  bool VisitCallExpr(const CallExpr *Call) override {
+    if (copiesPointersToIntegers(Call))
+      Edges[conversions()].push_back(Memory);
+    const ArrayRef Arguments(Call->getArgs(), Call->getNumArgs());
+    const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call->getCalleeDecl());
+    const bool HasObject = isa<CXXOperatorCallExpr>(Call) && Method &&
+                           !Method->isExplicitObjectMemberFunction();
+    pass(Arguments.drop_front(HasObject ? 1 : 0), Call->getDirectCallee());
+    return true;
+  }
+  bool VisitCXXConstructExpr(const CXXConstructExpr *E) override {
+    pass({E->getArgs(), E->getNumArgs()}, E->getConstructor());
+    return true;
+  }
+  bool VisitExpr(const Expr *E) override {
+    if (isa<CXXNewExpr, InitListExpr, CXXParenListInitExpr, DesignatedInitExpr>(
+            E) &&
+        !isWide(E))
+      for (const Stmt *Child : E->children())
+        flow(dyn_cast_or_null<Expr>(Child), Memory);
     return true;
   }
 
 private:
-  bool isAddress(const Stmt *S) {
-    const auto *E = dyn_cast_or_null<Expr>(S);
-    return E && !E->isInstantiationDependent() && !E->getType().isNull() &&
-           Tracer.isAddress(E);
+  using Node = const Decl *;
+  static constexpr Node Memory = nullptr;
+  Node conversions() const { return AST.getTranslationUnitDecl(); }
+
+  bool isWide(const Expr *E) const {
+    return E && !E->getType().isNull() && !E->isInstantiationDependent() &&
+           E->getType()->isIntegralOrEnumerationType() &&
+           AST.getIntWidth(E->getType()) >= AST.getTypeSize(AST.VoidPtrTy);
   }
 
-  /// \p Value leaves the locals that the tracer follows.
-  void escape(const Stmt *Value) {
-    if (!isAddress(Value))
+  void pass(ArrayRef<const Expr *> Arguments, const FunctionDecl *Callee) {
+    if (Callee && keepsNoArgument(Callee))
       return;
-    const auto *Sum =
-        dyn_cast<BinaryOperator>(cast<Expr>(Value)->IgnoreParenImpCasts());
-    if (Sum && Sum->isPRValue())
-      edit(Sum, RewriteKind::Expose);
-    forEachStmt(Value, [&](const Stmt *S) {
-      const auto *Name = dyn_cast<DeclRefExpr>(S);
-      if (convertsAddress(S))
-        edit(cast<Expr>(S), RewriteKind::Expose);
-      else if (const VarDecl *Local = Name ? localNamedBy(Name) : nullptr;
-               Local && isAddress(Name) && Escaped.insert(Local).second)
-        escape(Local->getInit());
-      return !isa<LambdaExpr, UnaryExprOrTypeTraitExpr>(S);
-    });
+    const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+    const FunctionDecl *Seen = Callee && originOf(Callee) == Origin::User &&
+                                       !(Method && Method->isVirtual())
+                                   ? Callee->getDefinition()
+                                   : nullptr;
+    for (auto [Index, Each] : llvm::enumerate(Arguments))
+      flow(Each, Seen && Index < Seen->getNumParams()
+                     ? Seen->getParamDecl(Index)
+                     : Memory);
   }
 
-  void edit(const Expr *E, RewriteKind Kind, std::string Text = {}) {
-    // A call would make a static's initialisation dynamic.
-    const bool MayEdit =
-        !IsInStatic && E->getBeginLoc().isFileID() && E->getEndLoc().isFileID();
-    if (const Span Where = MayEdit ? U.span(E) : Span();
-        Where && Editable.contains(Where.File))
-      U.rewrite(Kind, Where, std::move(Text));
+  /// Whether \p E is a conversion, or a local that starts as one.
+  static bool startsAsAddress(const Expr *E) {
+    const auto *V = dyn_cast_or_null<VarDecl>(namedVariable(E));
+    return isPointerConversion(
+        (V && V->hasInit() ? V->getInit() : E)->IgnoreParenImpCasts());
+  }
+
+  void flowFromOperands(const BinaryOperator *E, Node To) {
+    const BinaryOperatorKind Kind =
+        E->isCompoundAssignmentOp()
+            ? BinaryOperator::getOpForCompoundAssignment(E->getOpcode())
+            : E->getOpcode();
+    if (Kind == BO_Rem || (Kind == BO_Sub && startsAsAddress(E->getRHS())))
+      return;
+    if (Expr::EvalResult Mask; Kind == BO_And &&
+                               E->getRHS()->EvaluateAsInt(Mask, AST) &&
+                               Mask.Val.getInt().getActiveBits() <= 32)
+      return;
+    if (Kind != BO_Assign && Kind != BO_Comma)
+      flow(E->getLHS(), To);
+    flow(E->getRHS(), To);
+  }
+
+  /// Adds an edge from each node whose value may be a part of \p E's.
+  void flow(const Expr *E, Node To) {
+    if (!isWide(E) || isa<UnaryExprOrTypeTraitExpr, ArraySubscriptExpr>(E))
+      return;
+    const auto *Call = dyn_cast<CallExpr>(E);
+    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+    if (isPointerConversion(E))
+      Edges[conversions()].push_back(To);
+    else if (const auto *Name = dyn_cast<DeclRefExpr>(E))
+      Edges[Name->getDecl()].push_back(To);
+    else if (const auto *Binary = dyn_cast<BinaryOperator>(E))
+      flowFromOperands(Binary, To);
+    else if (Callee && !keepsNoArgument(Callee))
+      Edges[Callee->getCanonicalDecl()].push_back(To);
     else
-      U.Model.ExposesAllAddresses = true;
+      for (const Stmt *Child : E->children())
+        flow(dyn_cast_or_null<Expr>(Child), To);
   }
 
-  Unit &U;
-  const std::set<FileId> Editable;
-  AddressTracer Tracer;
-  llvm::DenseSet<const VarDecl *> Escaped;
-  bool IsInStatic = false;
+  const ASTContext &AST;
+  const FunctionDecl *Function = nullptr;
+  llvm::DenseMap<Node, SmallVector<Node, 2>> Edges;
 };
 
 } // namespace
 
-void exposeAddresses(Unit &U) {
-  Exposer(U).TraverseDecl(U.AST.getTranslationUnitDecl());
+bool exposesAddresses(const ASTContext &AST) {
+  return AddressFlow(AST).reachesMemory();
 }
 
 } // namespace weft

@@ -3,17 +3,13 @@
 #ifndef WEFT_FRONTEND_RULES_EXPOSEDADDRESSES_H
 #define WEFT_FRONTEND_RULES_EXPOSEDADDRESSES_H
 
-#include "Frontend/AST/Unit.h"
+#include "Frontend/AST/ClangHeaders.h"
 
 namespace weft {
 
-/// A launch tells a table's pointers from the numbers beside it by their
-/// values, so it must learn of each address that may be stored as a number:
-///
-///   keys[i] = weft_rt::exposed(reinterpret_cast<std::uintptr_t>(p));
-///
-/// Where that edit cannot be made, all addresses count as exposed.
-void exposeAddresses(Unit &U);
+/// True if the user's code may leave an address in memory as an integer. A
+/// launch can then not tell a table's pointers from numbers by their values.
+bool exposesAddresses(const clang::ASTContext &AST);
 
 } // namespace weft
 

@@ -12,7 +12,6 @@
 #include <weft/detail/capture/element_access.hpp>
 #include <weft/detail/capture/scan_aliases.hpp>
 #include <weft/detail/generated/atomically.hpp>
-#include <weft/detail/generated/exposed.hpp>
 #include <weft/detail/generated/group_token.hpp>
 #include <weft/detail/generated/interpose.hpp>
 #include <weft/detail/generated/launch.hpp>

@@ -80,7 +80,8 @@ bool Block::try_allocate_twin(std::size_t alignment) {
   memory_ = try_take_block(margin() + bytes_.size() + 1 + (alignment - driver::alignment));
   if (memory_.memory == nullptr)
     return false;
-  twin_ = round_up(address(memory_.memory) + margin(), alignment);
+  const Address first = address(memory_.memory) + margin();
+  twin_ = first + (bytes_.begin - first) % alignment;
   if (!is_paged_) {
     make_shadow();
     const Timeline &timeline = transfer_timeline();

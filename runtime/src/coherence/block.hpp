@@ -65,7 +65,8 @@ public:
   [[nodiscard]] std::size_t margin() const;
   [[nodiscard]] Address to_device(Address at) const { return twin_ + (at - bytes_.begin); }
   [[nodiscard]] Address to_host(Address at) const { return bytes_.begin + (at - twin_); }
-  /// Returns false if the device has too little memory.
+  /// The twin is congruent to the host's bytes modulo `alignment`. Returns false if the device has
+  /// too little memory.
   bool try_allocate_twin(std::size_t alignment);
   void borrow_twin(Address twin);
   /// Brings everything to the host first.
@@ -156,8 +157,8 @@ public:
   bool is_claimed = false;
   /// A search for pointers has left the unbroken run at a table's start.
   bool is_searched = false;
-  /// A launch has translated words that their values do not show to be pointers.
-  bool has_ambiguous_words = false;
+  /// A launch has guessed where a table ends.
+  bool has_open_table = false;
 
 private:
   [[nodiscard]] Interval pages_of(Interval bytes) const {

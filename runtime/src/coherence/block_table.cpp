@@ -3,6 +3,7 @@
 #include "base/runners.hpp"
 #include "coherence/host_access.hpp"
 #include "heap/arena.hpp"
+#include "heap/extent.hpp"
 #include "heap/large_blocks.hpp"
 
 #include <array>
@@ -21,6 +22,10 @@ constexpr std::size_t window_alignment = std::size_t{64} << 10;
 /// Nothing says when a window's memory is freed, so all are dropped when they have doubled.
 constexpr std::size_t min_window_budget = std::size_t{256} << 20;
 
+/// A twin that keeps the lowest three bytes of addresses wastes this much, so there are few.
+constexpr std::size_t congruence = std::size_t{1} << 24;
+constexpr std::size_t max_congruent_blocks = 64;
+
 struct Table {
   /// By the ends of their pages.
   using Owners = std::map<Address, std::unique_ptr<Block>>;
@@ -29,6 +34,9 @@ struct Table {
   /// By their ends.
   std::map<Address, Block *> twins;
   std::set<Block *> pointer_holders;
+  /// The starts of the allocations, and of the units of windows, that need such a twin.
+  std::set<Address> congruent_blocks;
+  std::set<Address> congruent_windows;
   std::size_t window_bytes = 0;
   std::size_t window_budget = min_window_budget;
 
@@ -67,6 +75,12 @@ void retranslate_holders(bool only_if_incomplete) {
   }
 }
 
+std::size_t alignment_of_window(Interval bytes) {
+  const std::set<Address> &marked = table().congruent_windows;
+  const auto first = marked.lower_bound(bytes.begin);
+  return first != marked.end() && *first < bytes.end ? congruence : window_alignment;
+}
+
 void drop_window(Block &window) {
   window.fetch(window.bytes(), true);
   blocks::remove(window);
@@ -99,7 +113,7 @@ bool make_window(Interval bytes) {
     drop_window(old);
   }
   auto window = std::make_unique<Block>(Block::Kind::window, bytes, bytes, PageState::absent);
-  if (!window->try_allocate_twin(window_alignment))
+  if (!window->try_allocate_twin(alignment_of_window(bytes)))
     return false;
   for (const Interval run : declared)
     window->declare(run);
@@ -121,6 +135,8 @@ Block *whole_block_for(Address at) {
 
 /// The most that an allocation's elements can need.
 std::size_t alignment_of(Interval bytes) {
+  if (table().congruent_blocks.contains(bytes.begin))
+    return congruence;
   const Address bits = bytes.begin | bytes.end | window_alignment;
   return std::max(bits & -bits, page_bytes());
 }
@@ -211,6 +227,8 @@ void remove(Block &block) {
   const bool is_window = block.kind() == Block::Kind::window;
   remove_twin(block);
   table().pointer_holders.erase(&block);
+  if (!is_window)
+    table().congruent_blocks.erase(block.bytes().begin);
   table().window_bytes -= is_window ? block.bytes().size() : 0;
   table().recent = {};
   std::ranges::replace(table().found, &block, Table::Found{}, &Table::Found::block);
@@ -281,6 +299,35 @@ void unmap(Interval bytes) {
        next != table().windows.end() && next->second->bytes().overlaps(bytes); ++next)
     next->second->undeclare(bytes.rounded_out(page_bytes()));
   table().recent = {};
+}
+
+bool keep_low_bytes(Address at) {
+  const Address inside = arena::past_margin(at);
+  Block *const block = find(inside);
+  const bool has_twin = block != nullptr && block->has_twin();
+  if (has_twin && (block->to_device(at) - at) % congruence == 0)
+    return true;
+  if (has_twin && (block->kind() == Block::Kind::array || block->kind() == Block::Kind::wrapped))
+    return false;
+  if (!arena::contains(at)) {
+    table().congruent_windows.insert(at & -window_unit);
+  } else if (std::set<Address> &marked = table().congruent_blocks;
+             marked.insert(find_extent(at).bytes.begin).second &&
+             marked.size() > max_congruent_blocks) {
+    marked.erase(find_extent(at).bytes.begin);
+    return false;
+  }
+  if (!has_twin)
+    return true;
+  retranslate_holders(false);
+  table().recent = {};
+  if (block->kind() == Block::Kind::window) {
+    drop_window(*block);
+  } else {
+    remove_twin(*block);
+    block->drop_twin();
+  }
+  return true;
 }
 
 void evict() {

@@ -40,6 +40,9 @@ Block *find_by_twin(Address at);
 std::size_t map(std::span<const Interval> wanted);
 /// These bytes are device memory, whatever they were before.
 void unmap(Interval bytes);
+/// Sees to it that the translation of this address leaves its lowest three bytes alone, which may
+/// take a twin from its block until the next `map`. Returns false if it cannot.
+bool keep_low_bytes(Address at);
 /// Frees every twin that the user has no address of.
 void evict();
 

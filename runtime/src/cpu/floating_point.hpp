@@ -27,19 +27,17 @@ struct FloatingPoint {
 class FloatingPointScope {
 public:
   explicit FloatingPointScope(const FloatingPoint &wanted)
-      : own_(FloatingPoint::of_this_thread()), known_(wanted.flags),
-        changes_modes_(std::memcmp(&own_.modes, &wanted.modes, sizeof wanted.modes) != 0) {
+      : own_(FloatingPoint::of_this_thread()), known_(wanted.flags) {
     if (hidden() != 0)
       std::feclearexcept(hidden());
-    if (changes_modes_)
+    if (std::memcmp(&own_.modes, &wanted.modes, sizeof wanted.modes) != 0)
       fesetmode(&wanted.modes);
   }
   FloatingPointScope(const FloatingPointScope &) = delete;
   FloatingPointScope &operator=(const FloatingPointScope &) = delete;
 
   ~FloatingPointScope() {
-    if (changes_modes_)
-      fesetmode(&own_.modes);
+    fesetmode(&own_.modes);
     if (hidden() != 0)
       fesetexcept(hidden());
   }
@@ -52,7 +50,6 @@ private:
 
   FloatingPoint own_;
   int known_;
-  bool changes_modes_;
 };
 
 } // namespace weft::detail::cpu

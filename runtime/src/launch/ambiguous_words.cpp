@@ -2,58 +2,21 @@
 
 #include "coherence/block_table.hpp"
 #include "heap/arena.hpp"
-#include "launch/exposed.hpp"
 #include "launch/plausibility.hpp"
+
+#include <weft/detail/generated/local_table.hpp>
+
+#include <atomic>
 
 namespace weft::detail {
 namespace {
 
 using Reaches = std::span<Reach *const>;
 
-bool has_met_ambiguous_word = false;
+constinit std::atomic<bool> has_addresses_in_integers{false};
 
-/// One real pointer in 32,768 looks so.
-bool is_small_int(Address value) {
-  constexpr std::int32_t limit = 1 << 16;
-  const auto low = static_cast<std::int32_t>(value);
-  return -limit <= low && low < limit && value >> 32U != 0;
-}
-
-bool is_slot(Slot slot, Reaches reaches) {
-  return std::ranges::any_of(
-      reaches, [&](const Reach *reach) { return std::ranges::binary_search(reach->slots, slot); });
-}
-
-bool gets_twin(Address value, Reaches reaches) {
-  const auto is_near = [&](const Reached &range) {
-    const Interval all = range.owner != 0 ? locate(range.owner).extent.bytes : range.bytes;
-    return Interval{all.begin - arena::margin_bytes, all.end + 1}
-        .rounded_out(page_bytes())
-        .contains(value);
-  };
-  return blocks::to_device(value) != value || std::ranges::any_of(reaches, [&](const Reach *own) {
-           return std::ranges::any_of(own->ranges, is_near);
-         });
-}
-
-/// Where the first object with pointers starts, of those after `begin`.
-Address next_origin(Address begin, std::vector<Address> Claims::*origins, Reaches reaches) {
-  Address first = UINTPTR_MAX;
-  for (const Reach *reach : reaches) {
-    const std::vector<Address> &all = reach->claims.*origins;
-    if (const auto next = std::ranges::upper_bound(all, begin); next != all.end())
-      first = std::min(first, *next);
-  }
-  return first;
-}
-
-/// The part that lies before any object which surely has pointers. An empty array may start where
-/// one does.
-Interval bounds_of(const Numbers &numbers, Reaches reaches) {
-  Interval bytes = numbers.bytes;
-  if (numbers.is_open)
-    bytes.end = std::min(bytes.end, next_origin(bytes.begin - 1, &Claims::sure_origins, reaches));
-  return bytes;
+bool may_hold_addresses(const Numbers &numbers) {
+  return has_addresses_in_integers && numbers.fit_addresses;
 }
 
 bool is_member_pointer(Slot slot, const Numbers &numbers) {
@@ -63,88 +26,169 @@ bool is_member_pointer(Slot slot, const Numbers &numbers) {
                                     {}, &Slot::at);
 }
 
-bool may_be_number(Slot slot, const Numbers &numbers, Reaches reaches) {
-  if (is_member_pointer(slot, numbers) || !is_slot(slot, reaches))
-    return false;
+/// One real pointer in 32,768 looks so. In an array, only the last element has padding.
+bool may_be_padded_int(Slot slot, const Numbers &numbers) {
+  constexpr std::int32_t limit = 1 << 16;
   const Address value = load_word(slot.at());
-  const bool is_kept_address = is_exposed(value) || (are_all_exposed() && numbers.are_wide);
-  const bool is_padded =
-      is_small_int(value) && slot.at() >= numbers.bytes.begin + numbers.lead &&
-      (!numbers.is_open || slot.at() < next_origin(numbers.bytes.begin, &Claims::origins, reaches));
-  return (is_kept_address || is_padded) && is_pointer(value) && gets_twin(value, reaches);
+  const auto low = static_cast<std::int32_t>(value);
+  const Address first = numbers.bytes.begin + numbers.lead;
+  return -limit <= low && low < limit && value >> 32U != 0 && slot.at() >= first &&
+         (!numbers.is_open || slot.at() < first + sizeof(Address) ||
+          !is_pointer(load_word(slot.at() - sizeof(Address))));
 }
 
-template <class Visit> void for_each_numbers(const Claims &claims, Visit visit) {
-  std::ranges::for_each(claims.numbers.items(), visit);
-  std::ranges::for_each(claims.possible_numbers, visit);
-}
+class Arbiter {
+public:
+  Arbiter(const Site &site, Reaches reaches) : site_(site), reaches_(reaches) {}
+
+  /// The slots of a kept walk against the numbers of any. Each pair is compared once.
+  void compare(Reach &holder, const Reach &reader) const {
+    std::set<std::pair<Address, Address>> &done = holder.claims.compared;
+    const bool is_kept = &reader != reaches_.front();
+    if (is_kept && !done.emplace(0, reader.claims.version).second)
+      return;
+    for (const auto *all : {&reader.claims.numbers, &reader.claims.possible_numbers}) {
+      for (const Numbers &numbers : all->items()) {
+        const Slots slots = slots_within(holder.slots, numbers.bytes);
+        if (!slots.empty() &&
+            (is_kept || done.emplace(numbers.bytes.begin, numbers.bytes.end).second))
+          settle(holder, slots, numbers);
+      }
+    }
+  }
+
+  /// The direct walk's guesses are few, and a kept walk's numbers may be many.
+  void compare_direct(const Reach &reader) const {
+    Reach &direct = *reaches_.front();
+    for (const Guess &guess : direct.claims.guesses.items())
+      for_each_overlap(reader, guess.bytes, [&](const Numbers &numbers) {
+        settle(direct, slots_within(direct.slots, guess.bytes & numbers.bytes), numbers);
+      });
+  }
+
+  /// Translations in resident memory outlast their launch.
+  void compare_earlier(const Reach &reader, const Reached &range, Block &block) const {
+    std::vector<std::pair<Slot, const Numbers *>> found;
+    for_each_overlap(reader, range.bytes, [&](const Numbers &numbers) {
+      Interval bytes = bounds_of(numbers);
+      if (numbers.is_open && !may_hold_addresses(numbers))
+        bytes.end = std::min(bytes.end, first_after(bytes.begin, block.origins()));
+      for (const Slot slot : slots_within(block.translated(), bytes)) {
+        if (!is_member_pointer(slot, numbers) && !is_slot(slot))
+          found.emplace_back(slot, &numbers);
+      }
+    });
+    for (const auto &[slot, numbers] : found) {
+      if (!tolerates(slot, *numbers))
+        block.untranslate({slot.at(), slot.at() + sizeof(Address)});
+    }
+  }
+
+private:
+  template <class Visit>
+  static void for_each_overlap(const Reach &own, Interval bytes, Visit visit) {
+    own.claims.numbers.for_each_overlap(bytes, visit);
+    own.claims.possible_numbers.for_each_overlap(bytes, visit);
+  }
+
+  static Address first_after(Address at, std::span<const Address> sorted) {
+    const auto next = std::ranges::upper_bound(sorted, at);
+    return next != sorted.end() ? *next : UINTPTR_MAX;
+  }
+
+  /// The part whose words could be taken for pointers. An array ends where an object with pointers
+  /// starts, which for an empty one is at once. A stale pointer may lead to that start too.
+  [[nodiscard]] Interval bounds_of(const Numbers &numbers) const {
+    if (numbers.least_in_word == sizeof(Address) && !may_hold_addresses(numbers))
+      return {};
+    Interval bytes = numbers.bytes;
+    for (const Reach *reach : numbers.is_open ? reaches_ : Reaches()) {
+      bytes.end = std::min(bytes.end, first_after(bytes.begin - 1, reach->claims.sure_origins));
+      if (!may_hold_addresses(numbers))
+        bytes.end = std::min(bytes.end, first_after(bytes.begin, reach->claims.origins));
+    }
+    return bytes;
+  }
+
+  [[nodiscard]] bool is_slot(Slot slot) const {
+    return std::ranges::any_of(reaches_, [&](const Reach *reach) {
+      return std::ranges::binary_search(reach->slots, slot);
+    });
+  }
+
+  [[nodiscard]] bool gets_twin(Address value) const {
+    const auto is_near = [&](const Reached &range) {
+      const Interval all = range.owner != 0 ? locate(range.owner).extent.bytes : range.bytes;
+      return Interval{all.begin - arena::margin_bytes, all.end + 1}
+          .rounded_out(page_bytes())
+          .contains(value);
+    };
+    return blocks::to_device(value) != value ||
+           std::ranges::any_of(reaches_, [&](const Reach *own) {
+             return std::ranges::any_of(own->ranges, is_near);
+           });
+  }
+
+  /// A system call for each pair of small `int`s would be slow.
+  [[nodiscard]] bool may_be_translated(Address value) const {
+    return may_be_address(value) && (find_extent(value).kind != Extent::Kind::none ||
+                                     (mappings_.is_near_any(value) && gets_twin(value)));
+  }
+
+  /// Whether the number survives if the word is a slot.
+  [[nodiscard]] bool tolerates(Slot slot, const Numbers &numbers) const {
+    const Address value = load_word(slot.at());
+    const bool is_refused = may_hold_addresses(numbers) || may_be_padded_int(slot, numbers);
+    if ((!is_refused && numbers.least_in_word >= sizeof(int)) || !may_be_translated(value))
+      return true;
+    return (!is_refused && blocks::keep_low_bytes(value)) || !gets_twin(value);
+  }
+
+  void settle(Reach &holder, Slots slots, const Numbers &numbers) const {
+    for (const Slot slot : slots_within(slots, bounds_of(numbers))) {
+      if (is_member_pointer(slot, numbers) || tolerates(slot, numbers))
+        continue;
+      holder.claims.compared.clear();
+      fail(site_,
+           "cannot tell whether '%s' has a number or a pointer at %p, where a table of pointers "
+           "seems to lie too; pass a std::span for each",
+           numbers.name, static_cast<void *>(bytes_at(slot.at())));
+    }
+  }
+
+  const Site &site_;
+  Reaches reaches_;
+  mutable MemoryMap mappings_;
+};
 
 } // namespace
 
-bool is_ambiguous(Address value, MemoryMap &mappings) {
-  if (!may_be_address(value))
-    return false;
-  if (is_exposed(value))
-    return is_pointer(value);
-  return is_small_int(value) && (locate(value).extent.kind != Extent::Kind::none ||
-                                 mappings.find(value).kind != Extent::Kind::none);
-}
+bool note_addresses_in_integers() noexcept { return has_addresses_in_integers = true; }
 
-void refuse_ambiguous_words(const Site &site, Reaches reaches) {
-  const auto has_any = [](const Reach *own) {
-    return !own->claims.ambiguous.empty() || (are_all_exposed() && !own->claims.guesses.empty());
+void settle_ambiguous_words(const Site &site, Reaches reaches) {
+  const Arbiter arbiter(site, reaches);
+  const auto sort_all = [&] {
+    for (Reach *reach : reaches)
+      reach->claims.sort();
   };
-  if (std::ranges::none_of(reaches, has_any))
-    return;
-  has_met_ambiguous_word = true;
-  for (Reach *reach : reaches)
-    reach->claims.sort();
-  for (Reach *holder : reaches) {
-    Claims &claims = holder->claims;
-    for (const Reach *reader : has_any(holder) ? reaches : Reaches()) {
-      if (claims.agrees_with.contains(reader->claims.version))
-        continue;
-      for_each_numbers(reader->claims, [&](const Numbers &numbers) {
-        const Slots all = are_all_exposed() && numbers.are_wide ? holder->slots : claims.ambiguous;
-        if (slots_within(all, numbers.bytes).empty())
-          return;
-        for (const Slot slot : slots_within(all, bounds_of(numbers, reaches))) {
-          if (may_be_number(slot, numbers, reaches))
-            fail(site,
-                 "cannot tell whether '%s' has a number or a pointer at %p, where a table of "
-                 "pointers seems to lie too; pass a std::span for each table, or set its unused "
-                 "entries to null",
-                 numbers.name, static_cast<void *>(bytes_at(slot.at())));
-        }
-      });
-      if (reader != reaches.front())
-        claims.agrees_with.insert(reader->claims.version);
+  if (reaches.size() > 1 || !reaches.front()->claims.guesses.empty()) {
+    sort_all();
+    for (const Reach *reader : reaches) {
+      arbiter.compare_direct(*reader);
+      for (Reach *holder : reaches.subspan(1))
+        arbiter.compare(*holder, *reader);
     }
   }
-}
-
-void untranslate_ambiguous_words(Reaches reaches) {
-  for (const Reach *reach : has_met_ambiguous_word ? reaches : Reaches()) {
-    for (const Slot slot : reach->is_new ? Slots(reach->claims.ambiguous) : Slots()) {
-      if (Block *const block = blocks::find(slot.at()))
-        block->has_ambiguous_words = true;
-    }
-    if (reach->claims.translations == Block::translations())
+  for (const Reach *reader : reaches) {
+    if (reader->claims.translations == Block::translations())
       continue;
-    for_each_numbers(reach->claims, [&](const Numbers &numbers) {
-      Block *const block = blocks::find(numbers.bytes.begin);
-      if (block == nullptr ||
-          !(block->has_ambiguous_words || (are_all_exposed() && numbers.are_wide)))
-        return;
-      for (Reach *each : reaches)
-        each->claims.sort_origins();
-      std::vector<Slot> wrong;
-      std::ranges::copy_if(
-          slots_within(block->translated(), bounds_of(numbers, reaches)), std::back_inserter(wrong),
-          [&](Slot slot) { return !is_member_pointer(slot, numbers) && !is_slot(slot, reaches); });
-      for (const Slot slot : wrong)
-        block->untranslate({slot.at(), slot.at() + sizeof(Address)});
-    });
+    for (const Reached &range : reader->ranges) {
+      Block *const block = range.is_used ? blocks::find(range.bytes.begin) : nullptr;
+      if (block == nullptr || !block->has_open_table)
+        continue;
+      sort_all();
+      arbiter.compare_earlier(*reader, range, *block);
+    }
   }
 }
 

@@ -1,9 +1,13 @@
-// Refuses a launch that may read one word both as a pointer and as a number.
+// Words that one launch may read both as pointers and as numbers.
 //
-// A stale pointer makes a walk take memory for objects of the wrong type. Where two readings of a
-// word disagree, its value mostly decides, as few numbers equal an address. The exceptions are the
-// *ambiguous* words: a small `int` whose padding has the upper half of an old pointer, and an
-// address that the program keeps in an integer.
+// A stale pointer makes a walk take memory for objects of the wrong type, so either reading may be
+// the true one. Such a word is translated, as a number seldom equals an address by chance. Three
+// kinds do so for a reason:
+//
+// - A number of up to three bytes, whose padding has the rest of an old pointer. The target's twin
+//   is moved to where the translation leaves those bytes alone.
+// - A small `int` with such padding. The launch throws.
+// - Any address, if the program keeps addresses in integers. The launch throws.
 #ifndef WEFT_SRC_LAUNCH_AMBIGUOUS_WORDS_HPP
 #define WEFT_SRC_LAUNCH_AMBIGUOUS_WORDS_HPP
 
@@ -11,15 +15,8 @@
 
 namespace weft::detail {
 
-bool is_ambiguous(Address value, MemoryMap &mappings);
-
-/// Throws if an ambiguous word is to be translated, and lies among a walk's numbers. The direct
-/// walk comes first.
-void refuse_ambiguous_words(const Site &site, std::span<Reach *const> reaches);
-
-/// Undoes the translations that earlier launches have left among the numbers of this one, in blocks
-/// that have had ambiguous words.
-void untranslate_ambiguous_words(std::span<Reach *const> reaches);
+/// It comes before the ranges get their twins. The direct walk is the first.
+void settle_ambiguous_words(const Site &site, std::span<Reach *const> reaches);
 
 } // namespace weft::detail
 

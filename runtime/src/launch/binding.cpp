@@ -115,7 +115,6 @@ void Binding::finish_walk(const Site &site) {
       reaches_.push_back(reach);
   }
   false_pointers_.remove(site, reaches_);
-  refuse_ambiguous_words(site, reaches_);
 }
 
 /// The host finds a stored pointer as a device address if the kernel had one into the same block.
@@ -161,6 +160,7 @@ void Binding::commit(const Site &site, QueueState &queue) {
     return;
   }
 
+  settle_ambiguous_words(site, reaches_);
   give_twins(site);
   collect_named_twins(site);
   for_each_range([&](const Reach &, const Reached &range) {
@@ -169,7 +169,6 @@ void Binding::commit(const Site &site, QueueState &queue) {
       range.block->untranslate(range.bytes);
   });
 
-  untranslate_ambiguous_words(reaches_);
   untranslate_numbers(reaches_);
 
   for (Reach *reach : reaches_) {

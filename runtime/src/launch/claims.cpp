@@ -19,10 +19,9 @@ void Claims::sort() {
     return;
   version = ++last_version;
   sort_origins();
-  std::ranges::sort(ambiguous);
   guesses.build([](std::span<Guess>) {});
   // Each row of a matrix would otherwise claim all that follow it.
-  numbers.build([](std::span<Numbers> all) {
+  const auto shorten_rows = [](std::span<Numbers> all) {
     Address next = UINTPTR_MAX;
     Address after_next = next;
     for (Numbers &own : all | std::views::reverse) {
@@ -32,7 +31,9 @@ void Claims::sort() {
         after_next = std::exchange(next, own.bytes.begin);
       own.bytes.end = std::min(own.bytes.end, after_next);
     }
-  });
+  };
+  numbers.build(shorten_rows);
+  possible_numbers.build(shorten_rows);
 }
 
 bool Claims::still_loses_to(const Claims &direct) const {

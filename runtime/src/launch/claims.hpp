@@ -62,6 +62,10 @@ struct Numbers {
   const UsePlan *plan = nullptr;
   /// For subscripts from 1, so many of the first bytes may be a table's.
   std::size_t lead = 0;
+  /// They are wide, or objects that may have such a member.
+  bool fit_addresses = are_wide;
+  /// The fewest bytes of a word that they may fill.
+  std::size_t least_in_word = 1;
 };
 
 struct Claims {
@@ -69,10 +73,9 @@ struct Claims {
     guesses.clear();
     numbers.clear();
     possible_numbers.clear();
-    ambiguous.clear();
-    agrees_with.clear();
     origins.clear();
     sure_origins.clear();
+    compared.clear();
     lost_to.clear();
     has_sorted_origins = false;
     version = translations = 0;
@@ -86,17 +89,15 @@ struct Claims {
 
   IntervalIndex<Guess> guesses;
   IntervalIndex<Numbers> numbers;
-  /// Numbers that are too doubtful to take a word from a guess.
-  std::vector<Numbers> possible_numbers;
-  /// The slots of doubtful objects whose values might be those of numbers, and the versions of the
-  /// kept walks that read none of them so.
-  std::vector<Slot> ambiguous;
-  std::set<std::uint64_t> agrees_with;
+  /// Numbers that are too doubtful to take a word from a guess, and characters.
+  IntervalIndex<Numbers> possible_numbers;
   /// Where objects with pointers start. No array of numbers runs across one.
   std::vector<Address> origins;
   /// Those of them that no stale pointer has led to.
   std::vector<Address> sure_origins;
   bool has_sorted_origins = false;
+  /// The bounds of the numbers, or 0 and the version of a walk, that have met the walk's slots.
+  std::set<std::pair<Address, Address>> compared;
 
   /// The starts of numbers that have taken slots which the walk may need without them.
   std::set<Address> lost_to;

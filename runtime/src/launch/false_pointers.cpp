@@ -240,9 +240,12 @@ void untranslate_numbers(Reaches reaches) {
   for (Reach *reach : reaches) {
     Claims &claims = reach->claims;
     for (const Guess &guess : reach->is_new ? claims.guesses.items() : std::span<const Guess>()) {
+      const bool is_searched = guess.side != Side::ahead;
       if (Block *const block =
-              guess.side != Side::ahead ? blocks::find(guess.bytes.begin) : nullptr)
-        block->is_searched = true;
+              is_searched || guess.is_open ? blocks::find(guess.bytes.begin) : nullptr) {
+        block->is_searched |= is_searched;
+        block->has_open_table = true;
+      }
     }
     if (claims.translations == Block::translations())
       continue;

@@ -72,13 +72,12 @@ void Walker::visit(const Seed &seed) {
       versions.back().is_followed |= !plan.edges.empty();
     }
   }
-  // More than one object of that trust fill a container or an Array.
-  const bool is_doubtful = seed.trust >= (seed.count > 1 ? Trust::likely : Trust::doubtful);
   if (reach_.slots.empty())
     reach_.slots.reserve(seed.count * plan.slots.size());
   for (std::size_t i = 0; i < seed.count; ++i) {
     const Address object = seed.first + i * plan.layout->bytes;
-    add_slots(object, plan, is_doubtful);
+    for (const Slot slot : plan.slots)
+      reach_.slots.push_back(slot + object);
     for (const auto &[layout, offset] : plan.stored_arrays) {
       reach_.is_reusable = false;
       reach_.array_homes.push_back({object + offset, object + offset + layout->bytes});
@@ -165,8 +164,10 @@ void Walker::follow_pointer(Address slot, const UsePlan::Edge &edge, Trust trust
   if (edge.layout->kind == Kind::reference && trust == Trust::sure)
     return add_object(value, plan);
   value += plan.shift;
-  // Row pointers lead into one allocation many times over.
-  if (!edge.is_single && &plan == last_plan_ && last_interior_.contains(value))
+  // Row pointers lead into one allocation many times over. A table in between ends their numbers.
+  if (!edge.is_single && &plan == last_plan_ && last_interior_.contains(value) &&
+      (plan.layout->likeness == Likeness::none ||
+       !Interval{last_interior_.begin, value}.contains(slot)))
     return;
   // An unused entry may be left from a free list, and would lead on through every library.
   if (trust >= Trust::likely && !plan.edges.empty() && is_in_c_library(value))

@@ -113,7 +113,6 @@ private:
   void note_guess(const Location &place, Guess guess, Interval bytes, Guess::Side side);
   void note_numbers(const Location &place, Interval bytes, const UsePlan &plan, Trust trust,
                     bool is_open);
-  void add_slots(Address object, const UsePlan &plan, bool is_doubtful);
 
   /// Like `locate`, but also asks the process's mappings, and notes the answer.
   Location look_up(Address at);

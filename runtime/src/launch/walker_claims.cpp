@@ -1,6 +1,5 @@
 // Records what a walk takes for pointers, and what for numbers.
 #include "heap/large_blocks.hpp"
-#include "launch/ambiguous_words.hpp"
 #include "launch/plausibility.hpp"
 #include "launch/walker.hpp"
 
@@ -35,34 +34,29 @@ void Walker::note_numbers(const Location &place, Interval bytes, const UsePlan &
                           bool is_open) {
   const std::size_t size = plan.layout->bytes;
   const Likeness likeness = plan.layout->likeness;
-  // Characters may be the bytes of any object.
-  if (!plan.is_used || place.is_foreign() || bytes.empty() || size == 1 ||
-      likeness == Likeness::none || size == plan.slots.size() * sizeof(Address))
+  if (!plan.is_used || place.is_foreign() || bytes.empty() || likeness == Likeness::none ||
+      size == plan.slots.size() * sizeof(Address))
     return;
-  // Among many raw pointers, some may dangle. Their numbers matter only if there are enough for one
-  // to equal an address by chance.
   const bool are_sure = trust == Trust::sure && (!is_open || deferred_ != nullptr);
   const bool are_wide = likeness == Likeness::by_design && plan.slots.empty();
-  const Numbers numbers{bytes,
-                        plan.name.c_str(),
-                        is_open,
-                        are_wide,
-                        are_sure,
-                        plan.slots.empty() ? nullptr : &plan,
-                        is_open && !are_wide ? size : 0};
-  if (are_sure || (trust <= Trust::likely && plan.slots.empty() &&
-                   place.extent.bytes.size() >= large_blocks::min_bytes))
+  const Numbers numbers{.bytes = bytes,
+                        .name = plan.name.c_str(),
+                        .is_open = is_open,
+                        .are_wide = are_wide,
+                        .are_sure = are_sure,
+                        .plan = plan.slots.empty() ? nullptr : &plan,
+                        .lead = is_open && !are_wide ? size : 0,
+                        .fit_addresses = size >= sizeof(Address),
+                        .least_in_word = likeness == Likeness::by_design ? sizeof(Address)
+                                         : size == sizeof(int)           ? size
+                                                                         : 1};
+  // Characters may be the bytes of any object. Among many raw pointers, some may dangle: their
+  // numbers take a word only if there are enough for one to equal an address by chance.
+  if (size > 1 && (are_sure || (trust <= Trust::likely && plan.slots.empty() &&
+                                place.extent.bytes.size() >= large_blocks::min_bytes)))
     reach_.claims.numbers.add(numbers);
-  else if (trust < (plan.slots.empty() ? Trust::stray : Trust::outlying))
-    reach_.claims.possible_numbers.push_back(numbers);
-}
-
-void Walker::add_slots(Address object, const UsePlan &plan, bool is_doubtful) {
-  for (const Slot offset : plan.slots) {
-    const Slot slot = reach_.slots.emplace_back(offset + object);
-    if (is_doubtful && is_ambiguous(load_word(slot.at()), mappings_))
-      reach_.claims.ambiguous.push_back(slot);
-  }
+  else if (trust != Trust::stray)
+    reach_.claims.possible_numbers.add(numbers);
 }
 
 } // namespace weft::detail

@@ -71,9 +71,9 @@ void Walker::add_pointer(const char *name, const Footprint &target) {
   if (place.is_foreign())
     add_range(place, range);
   else if (const Location found = add_extents(place, target.bytes, range, Trust::sure);
-           !range.is_raw && place.at < found.extent.bytes.end)
-    reach_.claims.numbers.add(
-        {{place.at, found.extent.bytes.end}, name, true, target.bytes >= sizeof(Address)});
+           place.at < found.extent.bytes.end)
+    (range.is_raw ? reach_.claims.possible_numbers : reach_.claims.numbers)
+        .add({{place.at, found.extent.bytes.end}, name, true, target.bytes >= sizeof(Address)});
 }
 
 void Walker::add_counted(const char *name, const Footprint &elements) {

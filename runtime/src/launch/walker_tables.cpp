@@ -60,6 +60,21 @@ Address start_of_rows(Address entry, const Guess &table, Interval room) {
   return past_near_entries(entry + ((row - entry) / size + 1) * size, table, room);
 }
 
+/// Whether these entries and rows of about one length fill an allocation.
+bool is_one_matrix(Interval entries, const UsePlan &plan, Interval allocation) {
+  constexpr std::size_t slack = 256;
+  const std::size_t size = plan.layout->bytes;
+  if (entries.begin - allocation.begin > slack || entries.end >= allocation.end)
+    return false;
+  Address last = entries.end;
+  for (Address at = entries.begin; at < entries.end; at += size) {
+    const Address row = load_word(at + plan.layout->first_slot);
+    last = allocation.contains(row) ? std::max(last, row) : last;
+  }
+  const std::size_t mean = (last - entries.end) / std::max<std::size_t>(entries.size() / size, 1);
+  return allocation.end - last <= 3 * mean + slack;
+}
+
 /// The part of `room` that the targets of `run` leave for its array. Characters may be the array's
 /// own bytes, and a pointer for subscripts from 1 may lie in its last entry.
 Interval between_targets(Interval room, Interval run, const UsePlan &plan) {
@@ -169,7 +184,8 @@ Interval Walker::add_run(const Location &place, const UsePlan &plan, Trust trust
   // Any of them may get its first pointers from the kernel, and hold nonsense until then.
   if (plan.stores_pointers && is_first({Step::Kind::slots, named.begin, &plan, named.size()})) {
     for (Address object = named.begin; object < named.end; object += size)
-      add_slots(object, plan, is_open);
+      for (const Slot slot : plan.slots)
+        reach_.slots.push_back(slot + object);
     note_guess(place, table, named, is_open ? Side::apart : Side::ahead);
   }
 
@@ -201,8 +217,12 @@ Interval Walker::search_from(Address start, const Location &place, const Guess &
                              Interval room) {
   const UsePlan &plan = *table.plan;
   const std::size_t size = plan.layout->bytes;
-  if (place.extent.is_one_object() && !(table.is_open && is_searched_whole(room, plan)))
-    room.end = start_of_rows(start, table, room);
+  if (place.extent.is_one_object()) {
+    const Address rows = start_of_rows(start, table, room);
+    if (!table.is_open || !is_searched_whole(room, plan) ||
+        (!plan.may_be_compared && is_one_matrix({start, rows}, plan, place.extent.bytes)))
+      room.end = rows;
+  }
   const bool is_array = place.extent.is_one_object() && table.trust < Trust::guessed;
   const Interval run = run_from(start, place, table, room);
   const bool is_named = !table.is_open && place.extent.kind == Extent::Kind::mappings;

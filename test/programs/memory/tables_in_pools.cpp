@@ -1,6 +1,7 @@
 // Tables of pointers share memory with numbers, and keep all their entries.
 #include <weft/weft.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -249,6 +250,57 @@ long two_gaps() {
   return total;
 }
 
+/// Each row leaves the upper bytes of an older table's pointer. The pool has an earlier twin.
+template <int Length> long short_rows(int n) {
+  Pool pool(n);
+  long total = 0;
+  for (const int count : {n, n / 2}) {
+    pool.reset();
+    auto **const rows = pool.take<unsigned char *>(count);
+    for (int i = 0; i < count; ++i) {
+      rows[i] = reinterpret_cast<unsigned char *>(pool.take<long>(1));
+      // They make a live address, as any others may.
+      std::copy_n(reinterpret_cast<const unsigned char *>(rows + i), Length, rows[i]);
+      total -= std::accumulate(rows[i], rows[i] + Length, 0);
+    }
+    [[weft::parallel, weft::sum(total)]]
+    for (const int at : backwards(count)) {
+      for (int k = 0; k < Length; ++k)
+        total += rows[at][k];
+    }
+  }
+  return total;
+}
+
+/// So does each tag, when the graph is built again.
+long short_tags(int n) {
+  struct Vertex {
+    unsigned short tag;
+    Vertex **links;
+    long degree;
+  };
+  Pool pool(n);
+  long total = 0;
+  for (const int degree : {3, 2}) {
+    pool.reset();
+    std::vector<Vertex *> all(n);
+    for (Vertex *&own : all) {
+      own = pool.take<Vertex>(1);
+      own->tag = 1;
+      own->degree = degree;
+      own->links = pool.take<Vertex *>(degree);
+    }
+    for (int i = 0; i < n * degree; ++i)
+      all[i / degree]->links[i % degree] = all[(i + 1) % n];
+    [[weft::parallel, weft::sum(total)]]
+    for (int i = 0; i < n; ++i) {
+      for (int k = 0; k < all[i]->degree; ++k)
+        total += all[i]->links[k]->tag;
+    }
+  }
+  return total;
+}
+
 /// Each entry points to its own buffer.
 long small_buffers(int n) {
   struct Entry {
@@ -331,5 +383,7 @@ int main() {
   std::printf("spare capacity: %ld\n", spare_capacity());
   std::printf("padded count: %ld\n", padded_count());
   std::printf("two gaps: %ld\n", two_gaps());
+  std::printf("short: %ld %ld %ld\n", short_rows<2>(500), short_rows<3>(500),
+              short_tags(500) + short_tags(1000));
   std::printf("locals: %ld\n", locals());
 }

@@ -29,6 +29,11 @@ template <class T> T *mapped(std::size_t count) {
 
 using Pointer = u32 *;
 
+/// Out of weftc's sight, which would make every program of a batch stricter.
+inline void store_key(std::uintptr_t *to, const void *address) {
+  std::memcpy(to, &reinterpret_cast<const u8 &>(address), sizeof *to);
+}
+
 template <class T, int Size> struct Record {
   u32 head;
   T cells[Size];

@@ -37,6 +37,7 @@ ALLOCATING: Steps = (
     (0.5, tables.skip_gaps),
     (0.5, tables.keep_numbers),
     (0.3, tables.reuse_pool),
+    (0.3, tables.pad_with_old_pointers),
     (0.5, tables.share_pool),
     (0.3, tables.leave_stale_entries),
     (0.3, pointers.meet_constant),

@@ -60,44 +60,29 @@ def keep_numbers(world: World) -> Lines:
     at = world.choice(("i", "order[i]"))
     entry = f"*table[{world.choice(('i', 'order[i]'))}]"
     keys = f"u32(low[{at}] == key[0]) + u32(high[{at}] == key[0])"
-    # The launch may throw for an address that touches the table, or that a table leads to.
-    gap = world.pick({"keys-apart": f"i % {count - 1} == 0", "keys-touch": "false", "one-key": "i"})
-    routes = ["const std::uintptr_t *const low = before, *const high = after;"]
-    if world.chance(0.5):
-        world.note("keys-through-table")
-        routes = [
-            "const std::vector<const std::uintptr_t *> sides{before, after};",
-            "const std::uintptr_t *const *const side = sides.data();",
-        ]
-        keys = f"u32(side[order[i] % 2][{at}] == key[0])"
     kernels = world.choice(([f"{entry} + {keys}"], [entry, keys, entry, keys]))
     lines = [
         f"struct Pool {{ {members} }};",
         home,
-        # No later step may get an address that has been an integer.
-        f"static std::array<u32, {count}> cells;",
-        "cells.fill(2);",
+        f"std::vector<u32> cells({count}, 2);",
         f"std::vector<int> order({count});",
         "std::vector<std::uintptr_t> key(1);",
-        "key[0] = reinterpret_cast<std::uintptr_t>(cells.data());",
+        "store_key(key.data(), cells.data());",
         *braced(
             f"for (int i = 0; i < {count}; ++i)",
             [
                 "own[i] = &cells[i];",
-                f"before[i] = after[i] = {gap} ? 7 : key[0];",
+                # An address that touches the table could make the launch throw.
+                f"before[i] = after[i] = i % {count - 1} == 0 ? 7 : key[0];",
                 f"order[i] = {count - 1} - i;",
             ],
         ),
         "u32 *const *const table = own;",
-        *routes,
+        "const std::uintptr_t *const low = before, *const high = after;",
         "u32 total = 0;",
     ]
-    for terms in kernels:
-        loop = f"for (int i = 0; i < {count}; ++i) total += {terms};"
-        kernel = [f"[[weft::parallel, weft::sum(total)]] {loop}"]
-        if "%" not in gap or len(routes) > 1:
-            kernel = [*braced("try", kernel), *braced("catch (const weft::Error &)", [loop])]
-        lines += kernel
+    head = f"[[weft::parallel, weft::sum(total)]] for (int i = 0; i < {count}; ++i)"
+    lines += [f"{head} total += {terms};" for terms in kernels]
     return braced("", [*lines, world.report("total")])
 
 
@@ -191,6 +176,37 @@ def reuse_pool(world: World) -> Lines:
         "u32 total = 0;",
         "[[weft::parallel, weft::sum(total)]]",
         "for (const int at : order) total += u32(table[at] - start);",
+        world.report("total"),
+    ]
+    return braced("", lines)
+
+
+def pad_with_old_pointers(world: World) -> Lines:
+    """Short rows lie where a longer table did, and their words keep the rest of its pointers."""
+    world.note("stale-padding")
+    count, length = world.choice((6, 100, 3000)), world.choice((1, 2, 3))
+    kind = world.choice(("u8", "unsigned short")) if length == 1 else "u8"
+    step = [
+        f"auto **const rows = reinterpret_cast<{kind} **>(pool.data());",
+        "std::vector<int> order(n);",
+        *braced(
+            "for (int i = 0; i < n; ++i)",
+            [
+                f"rows[i] = reinterpret_cast<{kind} *>(rows + n + i);",
+                # They make a live address, as any others may.
+                "const void *const own = rows + i;",
+                f"std::memcpy(rows[i], own, {length} * sizeof **rows);",
+                f"for (int k = 0; k < {length}; ++k) total -= rows[i][k];",
+                "order[i] = n - 1 - i;",
+            ],
+        ),
+        "[[weft::parallel, weft::sum(total)]]",
+        f"for (const int at : order) for (int k = 0; k < {length}; ++k) total += rows[at][k];",
+    ]
+    lines = [
+        f"std::vector<u8> pool({count * 16 + 8 * world.randrange(9000)});",
+        "u32 total = 0;",
+        *braced(f"for (const int n : {{{count}, {count // 2}}})", step),
         world.report("total"),
     ]
     return braced("", lines)

@@ -1,4 +1,5 @@
-// Tells launches where a local table of pointers ends, which a raw pointer to it does not.
+// Tells launches what a raw pointer to a table of pointers does not: where a local one ends, and
+// whether the numbers beside it may be addresses too.
 #ifndef WEFT_DETAIL_GENERATED_LOCAL_TABLE_HPP
 #define WEFT_DETAIL_GENERATED_LOCAL_TABLE_HPP
 
@@ -10,6 +11,8 @@ namespace weft::detail {
 
 void add_local_table(std::uintptr_t begin, std::uintptr_t end, bool holds_array);
 void remove_local_table(std::uintptr_t begin, std::uintptr_t end) noexcept;
+/// Returns true.
+bool note_addresses_in_integers() noexcept;
 
 /// The function that has one may also be evaluated as a constant, or be device code.
 class LocalTable {
@@ -45,6 +48,10 @@ private:
 };
 
 } // namespace weft::detail
+
+#define WEFT_KEEPS_ADDRESSES_IN_INTEGERS                                                           \
+  [[maybe_unused]] static const bool weft_keeps_addresses =                                        \
+      ::weft::detail::note_addresses_in_integers();
 
 /// These follow the variable's declaration. No template could take an array of variable length.
 #define WEFT_LOCAL_TABLE(name) WEFT_LOCAL_EXTENT(weft_table_##name, name, true)

@@ -1,17 +1,12 @@
 // A number that a launch could take for a table's pointer keeps its value, or the launch throws.
 // RUN: %weftc --backend=pthreads --separate-memory %s -- %cflags | FileCheck %s --check-prefix=TEXT
-// RUN: %weftc --backend=pthreads %s -- %cflags | not grep "weft_rt::expose[d]("
 // RUN: %build-separate && %t.exe | FileCheck %s
 // RUN: env WEFT_MEMORY=copy %t.exe | FileCheck %s
-// TEXT-NOT: WEFT_EXPOSE_{{ALL}}
+// TEXT: WEFT_KEEPS_{{ADDRESSES}}_IN_INTEGERS
 #include <weft/weft.hpp>
 
-#include <bit>
 #include <cstdint>
 #include <cstdio>
-#include <cstring>
-#include <functional>
-#include <sys/mman.h>
 #include <vector>
 
 using Key = std::uintptr_t;
@@ -56,14 +51,6 @@ void show_rows(void (*store)(Key *, int *)) {
   show([&] { return matches(pool[0].table, rows.data(), wanted.data()); });
 }
 
-struct Tagged {
-  // TEXT: key(weft_rt::{{exposed}}(weft_rt::{{exposed}}(reinterpret_cast<Key>(cell)) | 1U))
-  explicit Tagged(int *cell) : key(reinterpret_cast<Key>(cell) | 1U) {}
-  Key key;
-};
-
-template <class To, class From> To convert(From from) { return To(from); }
-
 /// The table is translated in resident memory before another kernel reads the keys.
 void show_later_kernel() {
   static int cells[2] = {3, 4};
@@ -87,53 +74,12 @@ void show_later_kernel() {
   std::printf("%d\n", total);
 }
 
-/// With its padding, a count is an address in a mapping that the kernel uses. A spare entry leads
-/// to a cell whose table would start at that count.
-int padded_count(bool has_spare_entry) {
-  struct Cell {
-    int count;
-    Cell **next;
-  };
-  constexpr Key border = Key{0x2345} << 32U;
-  static auto *const far =
-      static_cast<Cell *>(mmap(reinterpret_cast<void *>(border), 4096, PROT_READ | PROT_WRITE,
-                               MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
-  std::vector<Cell> near(1), stale{{0, reinterpret_cast<Cell **>(near.data())}};
-  std::vector<Cell *> links{near.data(), far + 8, has_spare_entry ? stale.data() : nullptr};
-  std::memcpy(near.data(), &border, sizeof border);
-  near[0].count = 32;
-  near[0].next = links.data();
-  Cell *const *const table = links.data();
-  int total = 0;
-  [[weft::parallel, weft::sum(total)]]
-  for (const int at : zero())
-    total += table[at]->next[at]->count;
-  return total;
-}
-
 int main() {
   // CHECK: 3
   show_rows([](Key *key, int *) { *key = 7; });
-  // CHECK-COUNT-7: words.cpp:39: cannot tell whether 'rows' has a number or a pointer at 0x
+  // CHECK-NEXT: integers.cpp:34: cannot tell whether 'rows' has a number or a pointer at 0x
   show_rows([](Key *key, int *cell) { *key = reinterpret_cast<Key>(cell); });
-  show_rows([](Key *key, int *cell) {
-    const auto first = reinterpret_cast<Key>(cell);
-    *key = first + sizeof(int);
-  });
-  show_rows([](Key *key, int *cell) { *key = Tagged(cell).key; });
-  show_rows([](Key *key, int *cell) { *key = convert<Key>(convert<int *>(cell)); });
-  show_rows([](Key *key, int *cell) { *key = std::hash<int *>()(cell); });
-  show_rows([](Key *key, int *cell) { *key = std::bit_cast<Key>(cell); });
-  // TEXT: weft_rt::copy_{{exposed}}(key, static_cast<void *>(&cell), sizeof *key)
-  show_rows([](Key *key, int *cell) { std::memcpy(key, static_cast<void *>(&cell), sizeof *key); });
-  // CHECK-NEXT: {{^3$}}
-  // TEXT: *key = reinterpret_cast<Key>(cell) % {{4;}}
-  show_rows([](Key *key, int *cell) { *key = reinterpret_cast<Key>(cell) % 4; });
 
   // CHECK-NEXT: 3 106 206
   show_later_kernel();
-  // CHECK-NEXT: 32
-  show([] { return padded_count(false); });
-  // CHECK-NEXT: cannot tell whether 'table' has a number or a pointer
-  show([] { return padded_count(true); });
 }
