@@ -76,7 +76,7 @@ void by_bytes(weft::Array<long> a, const Cell *cells) {
   }
 }
 
-void by_first_bytes(weft::Array<long> a) {
+void by_first_bytes(weft::Array<long> a, const char *snapshot) {
   struct Header {
     int tag[2];
     const char *name;
@@ -86,6 +86,10 @@ void by_first_bytes(weft::Array<long> a) {
   for (int i = 0; i < 2; ++i) {
     const Header wanted{{1, 2}, "wanted"};
     a[i] = std::memcmp(&headers[i], &wanted, sizeof wanted.tag);
+    a[i] += std::memcmp(reinterpret_cast<const char *>(&headers[i]) + 8, // expected-error {{never equals}} expected-error {{keep it in a named member}}
+                        reinterpret_cast<const char *>(&wanted) + 8, 8);
+    a[i] += std::memcmp(snapshot, unnamed, 4);
+    a[i] += std::memcmp(&headers[i], snapshot, sizeof wanted); // expected-error {{lies in 'snapshot' as another type}}
   }
 }
 

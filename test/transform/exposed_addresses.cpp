@@ -12,10 +12,14 @@
 // RUN: %{text} -DCASE=8 | FileCheck %s
 // RUN: %{text} -DCASE=9 | FileCheck %s
 // RUN: %{text} -DCASE=10 | FileCheck %s
+// RUN: %{text} -DCASE=11 | FileCheck %s
+// RUN: %{text} -DCASE=12 | FileCheck %s
+// RUN: %{text} -DCASE=13 | FileCheck %s
 // RUN: %run-cpu | FileCheck %s --check-prefix=OUT
 // CHECK: WEFT_KEEPS_{{ADDRESSES}}_IN_INTEGERS
 // NO-NOT: WEFT_KEEPS_{{ADDRESSES}}_IN_INTEGERS
 // OUT: 3
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <cstdio>
@@ -44,6 +48,8 @@ int main() {
   keys[1] = own & 63U;
   keys[2] = KEY_OF(p + 3) - own;
   cells[(own >> 3U) % 64] = 1;
+  keys[0] = (-own & (cells.size() - 1)) + (7U & own);
+  keys[1] = align_up(own, 8) - align_up(own + 1, 8);
 #if CASE == 1
   keys[3] = KEY_OF(p);
 #elif CASE == 2
@@ -67,6 +73,16 @@ int main() {
   const Key *const row = &own;
 #elif CASE == 10
   static const Key first = KEY_OF(p);
+#elif CASE == 11
+  std::transform(&p, &p + 1, keys.begin(), [](int *each) { return KEY_OF(each); });
+#elif CASE == 12
+  struct Entity {
+    virtual Key id() const { return KEY_OF(this); }
+  } entity;
+#elif CASE == 13
+  struct Derived : Tagged {
+    using Tagged::Tagged;
+  } derived(own);
 #endif
   long total = 0;
   [[weft::parallel, weft::sum(total)]]

@@ -136,6 +136,15 @@ void AbstractStore::compareBytes(const AbstractValue &Left,
   // All other addresses are translated alike.
   if (HoldsConstant)
     compare(LeftTargets, RightTargets, Loc);
+  // Unless the host has copied them into other bytes.
+  auto HoldsHostsAddress = [&](const AbstractLocation *Each) {
+    return Each->isOutside() && holdsAddressWithin(AST, Each->Type, Bytes);
+  };
+  for (auto [Own, Other] : {std::pair(&Left, &Right), std::pair(&Right, &Left)})
+    if (llvm::any_of(Own->locations(), HoldsHostsAddress))
+      for (AbstractLocation *Each : Other->locations())
+        if (Each->isOutside() && !holdsAddress(Each->Type))
+          Log.note(Event::Kind::SlotFilled, Loc).Subject = Each;
 }
 
 void AbstractStore::expose(const AbstractValue &Value, QualType Type,

@@ -140,6 +140,13 @@ AbstractValue LibraryModels::castBits(const Call &Made) {
   return Store.unknownMemory();
 }
 
+/// True if \p Pointer surely leads to the start of an object.
+static bool pointsToClass(const Argument &Pointer) {
+  return Pointer.Source && Pointer.Source->IgnoreParenCasts()
+                               ->getType()
+                               ->getPointeeCXXRecordDecl();
+}
+
 AbstractValue LibraryModels::callStandard(const Call &Made) {
   const auto &[Site, Loc, Callee, This, Arguments] = Made;
   StringRef Name = identifierOf(Callee);
@@ -211,7 +218,11 @@ AbstractValue LibraryModels::callStandard(const Call &Made) {
   }
   if (Name == "memcmp")
     Store.compareBytes(bytesAt(Made, Arguments[0]), bytesAt(Made, Arguments[1]),
-                       Arguments[2].Value.Number.asConstant(), Loc);
+                       pointsToClass(Arguments[0]) &&
+                               pointsToClass(Arguments[1])
+                           ? Arguments[2].Value.Number.asConstant()
+                           : std::nullopt,
+                       Loc);
   return Site->isGLValue() || holdsAddress(Site->getType()) ? Result.widened()
                                                             : AbstractValue();
 }

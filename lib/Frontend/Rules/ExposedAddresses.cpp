@@ -59,12 +59,22 @@ public:
   }
 
   bool reachesMemory() {
-    TraverseDecl(AST.getTranslationUnitDecl());
-    llvm::SetVector<Node> Reached;
-    Reached.insert(conversions());
-    for (size_t I = 0; I < Reached.size(); ++I)
-      Reached.insert_range(Edges[Reached[I]]);
-    return Reached.contains(Memory);
+    // The first pass finds the addresses that the second sees subtracted.
+    for (int Pass = 0; Pass < 2; ++Pass) {
+      Edges.clear();
+      TraverseDecl(AST.getTranslationUnitDecl());
+      // A library, a pointer or another file calls the others.
+      for (const FunctionDecl *Each : Defined)
+        if (!Called.contains(Each))
+          Edges[Each].push_back(Memory);
+      Tainted.clear();
+      Tainted.insert(conversions());
+      for (size_t I = 0; I < Tainted.size(); ++I)
+        Tainted.insert_range(Edges[Tainted[I]]);
+      if (!Tainted.contains(Memory))
+        return false;
+    }
+    return true;
   }
 
   bool TraverseDecl(const Decl *D) override {
@@ -103,8 +113,10 @@ public:
     return true;
   }
   bool VisitReturnStmt(const ReturnStmt *Return) override {
-    if (Function)
+    if (Function) {
+      Defined.insert(Function->getCanonicalDecl());
       flow(Return->getRetValue(), Function->getCanonicalDecl());
+    }
     return true;
   }
   bool VisitBinaryOperator(const BinaryOperator *E) override {
@@ -126,13 +138,18 @@ public:
       Edges[conversions()].push_back(Memory);
     const ArrayRef Arguments(Call->getArgs(), Call->getNumArgs());
     const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call->getCalleeDecl());
+    if (const FunctionDecl *Callee = Call->getDirectCallee();
+        Callee && !(Method && Method->isVirtual()))
+      Called.insert(Callee->getCanonicalDecl());
     const bool HasObject = isa<CXXOperatorCallExpr>(Call) && Method &&
                            !Method->isExplicitObjectMemberFunction();
     pass(Arguments.drop_front(HasObject ? 1 : 0), Call->getDirectCallee());
     return true;
   }
   bool VisitCXXConstructExpr(const CXXConstructExpr *E) override {
-    pass({E->getArgs(), E->getNumArgs()}, E->getConstructor());
+    const CXXConstructorDecl *Callee = E->getConstructor();
+    pass({E->getArgs(), E->getNumArgs()},
+         Callee->isInheritingConstructor() ? nullptr : Callee);
     return true;
   }
   bool VisitExpr(const Expr *E) override {
@@ -146,6 +163,7 @@ public:
 
 private:
   using Node = const Decl *;
+  using Visitor = llvm::function_ref<void(Node)>;
   static constexpr Node Memory = nullptr;
   Node conversions() const { return AST.getTranslationUnitDecl(); }
 
@@ -169,50 +187,64 @@ private:
                      : Memory);
   }
 
-  /// Whether \p E is a conversion, or a local that starts as one.
-  static bool startsAsAddress(const Expr *E) {
-    const auto *V = dyn_cast_or_null<VarDecl>(namedVariable(E));
-    return isPointerConversion(
-        (V && V->hasInit() ? V->getInit() : E)->IgnoreParenImpCasts());
+  /// A small constant, or `size - 1`.
+  bool isLowMask(const Expr *E) const {
+    if (Expr::EvalResult Mask; E->EvaluateAsInt(Mask, AST))
+      return Mask.Val.getInt().getActiveBits() <= 32;
+    const auto *Less = dyn_cast<BinaryOperator>(E->IgnoreParenCasts());
+    return Less && Less->getOpcode() == BO_Sub &&
+           isa<IntegerLiteral>(Less->getRHS()->IgnoreParenCasts());
   }
 
-  void flowFromOperands(const BinaryOperator *E, Node To) {
+  void visitOperands(const BinaryOperator *E, Visitor Visit) const {
     const BinaryOperatorKind Kind =
         E->isCompoundAssignmentOp()
             ? BinaryOperator::getOpForCompoundAssignment(E->getOpcode())
             : E->getOpcode();
-    if (Kind == BO_Rem || (Kind == BO_Sub && startsAsAddress(E->getRHS())))
+    if (Kind == BO_Rem ||
+        (Kind == BO_And &&
+         (isLowMask(E->getRHS()) ||
+          (isa<IntegerLiteral>(E->getLHS()->IgnoreParenCasts()) &&
+           isLowMask(E->getLHS())))))
       return;
-    if (Expr::EvalResult Mask; Kind == BO_And &&
-                               E->getRHS()->EvaluateAsInt(Mask, AST) &&
-                               Mask.Val.getInt().getActiveBits() <= 32)
-      return;
-    if (Kind != BO_Assign && Kind != BO_Comma)
-      flow(E->getLHS(), To);
-    flow(E->getRHS(), To);
+    bool IsDifference = false;
+    if (Kind == BO_Sub && !Tainted.empty())
+      visitSources(E->getRHS(),
+                   [&](Node From) { IsDifference |= Tainted.contains(From); });
+    else
+      visitSources(E->getRHS(), Visit);
+    if (Kind != BO_Assign && Kind != BO_Comma && !IsDifference)
+      visitSources(E->getLHS(), Visit);
   }
 
-  /// Adds an edge from each node whose value may be a part of \p E's.
-  void flow(const Expr *E, Node To) {
+  /// Visits each node whose value may be a part of \p E's.
+  void visitSources(const Expr *E, Visitor Visit) const {
     if (!isWide(E) || isa<UnaryExprOrTypeTraitExpr, ArraySubscriptExpr>(E))
       return;
     const auto *Call = dyn_cast<CallExpr>(E);
     const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
     if (isPointerConversion(E))
-      Edges[conversions()].push_back(To);
+      Visit(conversions());
     else if (const auto *Name = dyn_cast<DeclRefExpr>(E))
-      Edges[Name->getDecl()].push_back(To);
+      Visit(Name->getDecl());
     else if (const auto *Binary = dyn_cast<BinaryOperator>(E))
-      flowFromOperands(Binary, To);
+      visitOperands(Binary, Visit);
     else if (Callee && !keepsNoArgument(Callee))
-      Edges[Callee->getCanonicalDecl()].push_back(To);
+      Visit(Callee->getCanonicalDecl());
     else
       for (const Stmt *Child : E->children())
-        flow(dyn_cast_or_null<Expr>(Child), To);
+        visitSources(dyn_cast_or_null<Expr>(Child), Visit);
+  }
+
+  void flow(const Expr *E, Node To) {
+    visitSources(E, [&](Node From) { Edges[From].push_back(To); });
   }
 
   const ASTContext &AST;
   const FunctionDecl *Function = nullptr;
+  llvm::DenseSet<const FunctionDecl *> Defined;
+  llvm::DenseSet<const FunctionDecl *> Called;
+  llvm::SetVector<Node> Tainted;
   llvm::DenseMap<Node, SmallVector<Node, 2>> Edges;
 };
 

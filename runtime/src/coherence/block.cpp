@@ -399,10 +399,13 @@ bool Block::download_pages(Interval pages, const void *cause) {
     const Address at = slots[i].at() + side_offset_;
     const Address value = load_word(at);
     is_translated &= !arena::contains(value) || blocks::to_device(value) == value;
-    if (value != before[i])
-      store_word(at, value == blocks::to_device(before[i])
-                         ? before[i]
-                         : blocks::to_host(value, slots[i], named_twins_));
+    if (value == before[i])
+      continue;
+    if (value == blocks::to_device(before[i]))
+      store_word(at, before[i]);
+    // Otherwise a kernel has written numbers there, so the word was no pointer.
+    else if (has_stored_pointers_ || is_twin_known_)
+      store_word(at, blocks::to_host(value, slots[i], named_twins_));
   }
   if (has_stored_pointers_)
     note_targets(slots, side_offset_);

@@ -24,7 +24,7 @@ constexpr std::size_t min_window_budget = std::size_t{256} << 20;
 
 /// A twin that keeps the lowest three bytes of addresses wastes this much, so there are few.
 constexpr std::size_t congruence = std::size_t{1} << 24;
-constexpr std::size_t max_congruent_blocks = 64;
+constexpr std::ptrdiff_t max_congruent_blocks = 16;
 
 struct Table {
   /// By the ends of their pages.
@@ -34,7 +34,8 @@ struct Table {
   /// By their ends.
   std::map<Address, Block *> twins;
   std::set<Block *> pointer_holders;
-  /// The starts of the allocations, and of the units of windows, that need such a twin.
+  /// The starts of the allocations, and of the units of windows, that need such a twin. They
+  /// outlast an allocation, as a kept walk does if another takes its place.
   std::set<Address> congruent_blocks;
   std::set<Address> congruent_windows;
   std::size_t window_bytes = 0;
@@ -227,8 +228,6 @@ void remove(Block &block) {
   const bool is_window = block.kind() == Block::Kind::window;
   remove_twin(block);
   table().pointer_holders.erase(&block);
-  if (!is_window)
-    table().congruent_blocks.erase(block.bytes().begin);
   table().window_bytes -= is_window ? block.bytes().size() : 0;
   table().recent = {};
   std::ranges::replace(table().found, &block, Table::Found{}, &Table::Found::block);
@@ -302,22 +301,21 @@ void unmap(Interval bytes) {
 }
 
 bool keep_low_bytes(Address at) {
-  const Address inside = arena::past_margin(at);
-  Block *const block = find(inside);
+  Block *const block = find(arena::past_margin(at));
   const bool has_twin = block != nullptr && block->has_twin();
-  if (has_twin && (block->to_device(at) - at) % congruence == 0)
-    return true;
+  const bool is_congruent = has_twin && (block->to_device(at) - at) % congruence == 0;
   if (has_twin && (block->kind() == Block::Kind::array || block->kind() == Block::Kind::wrapped))
-    return false;
-  if (!arena::contains(at)) {
+    return is_congruent;
+  std::set<Address> &marked = table().congruent_blocks;
+  const auto is_live = [](Address begin) { return large_blocks::find(begin).has_value(); };
+  if (!arena::contains(at))
     table().congruent_windows.insert(at & -window_unit);
-  } else if (std::set<Address> &marked = table().congruent_blocks;
-             marked.insert(find_extent(at).bytes.begin).second &&
-             marked.size() > max_congruent_blocks) {
-    marked.erase(find_extent(at).bytes.begin);
+  else if (const Address begin = find_extent(at).bytes.begin;
+           marked.contains(begin) || std::ranges::count_if(marked, is_live) < max_congruent_blocks)
+    marked.insert(begin);
+  else
     return false;
-  }
-  if (!has_twin)
+  if (!has_twin || is_congruent)
     return true;
   retranslate_holders(false);
   table().recent = {};

@@ -15,7 +15,7 @@ constexpr std::size_t max_kept_image_bytes = std::size_t{16} << 20;
 void CopySet::clear() {
   copies_.clear();
   slot_lists_.clear();
-  is_written_ = false;
+  is_written_ = has_stored_pointers_ = false;
   if (image_.capacity() > max_kept_image_bytes)
     image_ = std::vector<char>();
 }
@@ -147,7 +147,8 @@ void CopySet::apply_changes(const Copy &copy, Address after,
   for (const Slot slot : slots) {
     const std::size_t offset = slot.at() - bytes.begin;
     if (const Address value = load_word(after + offset); value != load_word(before + offset)) {
-      store_word(slot.at(), blocks::to_host(value, slot, named_twins));
+      store_word(slot.at(),
+                 has_stored_pointers_ ? blocks::to_host(value, slot, named_twins) : value);
       store_word(before + offset, value);
     }
   }

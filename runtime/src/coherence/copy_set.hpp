@@ -17,6 +17,8 @@ public:
   void add(Block &block, const Demand &range, Interval pages, bool is_forced);
   /// They must last until `receive`.
   void add_slots(Slots slots) { slot_lists_.push_back(slots); }
+  /// Without this, a slot that the kernel changes has numbers.
+  void note_stored_pointers() { has_stored_pointers_ = true; }
 
   void send(const Launch &launch);
   [[nodiscard]] bool is_written() const { return is_written_; }
@@ -43,6 +45,7 @@ private:
   std::vector<Slot> slots_;
   std::vector<char> image_;
   bool is_written_ = false;
+  bool has_stored_pointers_ = false;
 };
 
 } // namespace weft::detail

@@ -42,7 +42,7 @@ public:
   Arbiter(const Site &site, Reaches reaches) : site_(site), reaches_(reaches) {}
 
   /// The slots of a kept walk against the numbers of any. Each pair is compared once.
-  void compare(Reach &holder, const Reach &reader) const {
+  void compare(Reach &holder, const Reach &reader) {
     std::set<std::pair<Address, Address>> &done = holder.claims.compared;
     const bool is_kept = &reader != reaches_.front();
     if (is_kept && !done.emplace(0, reader.claims.version).second)
@@ -58,7 +58,7 @@ public:
   }
 
   /// The direct walk's guesses are few, and a kept walk's numbers may be many.
-  void compare_direct(const Reach &reader) const {
+  void compare_direct(const Reach &reader) {
     Reach &direct = *reaches_.front();
     for (const Guess &guess : direct.claims.guesses.items())
       for_each_overlap(reader, guess.bytes, [&](const Numbers &numbers) {
@@ -82,6 +82,13 @@ public:
       if (!tolerates(slot, *numbers))
         block.untranslate({slot.at(), slot.at() + sizeof(Address)});
     }
+  }
+
+  void take_lost_slots() {
+    std::ranges::sort(lost_);
+    for (Reach *reach : lost_.empty() ? Reaches() : reaches_)
+      std::erase_if(reach->slots,
+                    [&](Slot slot) { return std::ranges::binary_search(lost_, slot); });
   }
 
 private:
@@ -144,10 +151,44 @@ private:
     return (!is_refused && blocks::keep_low_bytes(value)) || !gets_twin(value);
   }
 
-  void settle(Reach &holder, Slots slots, const Numbers &numbers) const {
+  /// How the walks came to take a word for a pointer.
+  enum class Grounds : unsigned char {
+    /// Only a search found it, and a kernel that uses it anyway would stop.
+    outlier,
+    guess,
+    sure
+  };
+
+  [[nodiscard]] Grounds grounds_for(Slot slot, const Numbers &numbers) const {
+    std::optional<Grounds> best;
+    const auto weigh = [&](const Guess &guess) {
+      const UsePlan &plan = *guess.plan;
+      // Numbers that start in an entry are a member of it.
+      const bool is_member = numbers.is_open && guess.bytes.contains(numbers.bytes.begin) &&
+                             !is_border(numbers.bytes.begin, guess.origin, plan);
+      const bool is_outlier =
+          guess.side == Guess::Side::apart && !plan.may_be_compared && !plan.stores_pointers;
+      const Grounds own = is_member    ? Grounds::sure
+                          : is_outlier ? Grounds::outlier
+                                       : Grounds::guess;
+      best = std::max(own, best.value_or(own));
+    };
+    for (const Reach *reach : reaches_)
+      reach->claims.guesses.for_each_overlap({slot.at(), slot.at() + 1}, weigh);
+    return best.value_or(Grounds::sure);
+  }
+
+  void settle(Reach &holder, Slots slots, const Numbers &numbers) {
     for (const Slot slot : slots_within(slots, bounds_of(numbers))) {
-      if (is_member_pointer(slot, numbers) || tolerates(slot, numbers))
+      const Grounds grounds =
+          is_member_pointer(slot, numbers) ? Grounds::sure : grounds_for(slot, numbers);
+      if (grounds == Grounds::sure || tolerates(slot, numbers))
         continue;
+      if (grounds == Grounds::outlier) {
+        lost_.push_back(slot);
+        continue;
+      }
+      take_lost_slots();
       holder.claims.compared.clear();
       fail(site_,
            "cannot tell whether '%s' has a number or a pointer at %p, where a table of pointers "
@@ -158,6 +199,7 @@ private:
 
   const Site &site_;
   Reaches reaches_;
+  std::vector<Slot> lost_;
   mutable MemoryMap mappings_;
 };
 
@@ -166,7 +208,7 @@ private:
 bool note_addresses_in_integers() noexcept { return has_addresses_in_integers = true; }
 
 void settle_ambiguous_words(const Site &site, Reaches reaches) {
-  const Arbiter arbiter(site, reaches);
+  Arbiter arbiter(site, reaches);
   const auto sort_all = [&] {
     for (Reach *reach : reaches)
       reach->claims.sort();
@@ -178,6 +220,7 @@ void settle_ambiguous_words(const Site &site, Reaches reaches) {
       for (Reach *holder : reaches.subspan(1))
         arbiter.compare(*holder, *reader);
     }
+    arbiter.take_lost_slots();
   }
   for (const Reach *reader : reaches) {
     if (reader->claims.translations == Block::translations())

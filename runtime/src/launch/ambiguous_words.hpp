@@ -8,6 +8,9 @@
 //   is moved to where the translation leaves those bytes alone.
 // - A small `int` with such padding. The launch throws.
 // - Any address, if the program keeps addresses in integers. The launch throws.
+//
+// In place of that, a word beyond a table's unbroken run is left as it is, if the kernel only
+// follows the table's pointers.
 #ifndef WEFT_SRC_LAUNCH_AMBIGUOUS_WORDS_HPP
 #define WEFT_SRC_LAUNCH_AMBIGUOUS_WORDS_HPP
 

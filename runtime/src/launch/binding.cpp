@@ -214,7 +214,10 @@ bool Binding::finish(const Site &site, QueueState &queue) {
   is_pending_ = false;
   for_each_range([&](const Reach &, const Reached &range) {
     range.block->release(range, launch);
-    if (range.stores_pointers && range.block->is_paged())
+    if (!range.stores_pointers)
+      return;
+    copies_.note_stored_pointers();
+    if (range.block->is_paged())
       range.block->note_stored_pointers(launch);
   });
   if (!copies_.is_written())

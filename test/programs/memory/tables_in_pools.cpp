@@ -301,6 +301,54 @@ long short_tags(int n) {
   return total;
 }
 
+/// A kernel writes numbers over half of each old pointer.
+long overwritten(int n) {
+  Pool pool(n);
+  auto **const rows = pool.take<unsigned *>(2 * n);
+  for (int i = 0; i < 2 * n; ++i)
+    rows[i] = reinterpret_cast<unsigned *>(rows + n + i % n);
+  const std::vector<int> order = backwards(n);
+  // Any number may lie within a twin. These surely do.
+  [[weft::parallel]]
+  for (const int at : order)
+    rows[at][at / n] += 4;
+  std::vector<unsigned> seen(n);
+  [[weft::parallel]]
+  for (const int at : order)
+    seen[at] = rows[at][at / n];
+  long wrong = 0;
+  for (int i = 0; i < n; ++i)
+    wrong += static_cast<int>(rows[i][0] != seen[i]);
+  return wrong;
+}
+
+/// Characters are followed by pointers into an Array: in their own objects, and in an unused table.
+long names(int n) {
+  struct Entry {
+    char *name;
+    char buffer[16];
+    double *data;
+  };
+  const weft::Array<double> cells(n);
+  std::vector<Entry> owner(n);
+  Pool pool(n);
+  char **const table = pool.take<char *>(n);
+  for (int i = 0; i < n; ++i) {
+    owner[i] = {owner[i].buffer, "a", &cells[i]};
+    table[i] = pool.take<char>(4);
+    std::memcpy(table[i], "abc", 4);
+  }
+  double **const unused = pool.take<double *>(n);
+  std::iota(unused, unused + n, &cells[0]);
+  const Entry *const entries = owner.data();
+  long total = 0;
+  [[weft::parallel, weft::sum(total)]]
+  for (const int at : backwards(n))
+    total += entries[at].name[at % 2] + owner[at].name[at % 2] + table[at][at % 2] +
+             long(*entries[at].data);
+  return total;
+}
+
 /// Each entry points to its own buffer.
 long small_buffers(int n) {
   struct Entry {
@@ -385,5 +433,7 @@ int main() {
   std::printf("two gaps: %ld\n", two_gaps());
   std::printf("short: %ld %ld %ld\n", short_rows<2>(500), short_rows<3>(500),
               short_tags(500) + short_tags(1000));
+  std::printf("overwritten: %ld\n", overwritten(500));
+  std::printf("names: %ld\n", names(100));
   std::printf("locals: %ld\n", locals());
 }
