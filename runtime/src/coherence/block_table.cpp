@@ -300,6 +300,11 @@ void unmap(Interval bytes) {
   table().recent = {};
 }
 
+bool keeps_low_bytes(Address at) {
+  return arena::contains(at) ? table().congruent_blocks.contains(find_extent(at).bytes.begin)
+                             : table().congruent_windows.contains(at & -window_unit);
+}
+
 bool keep_low_bytes(Address at) {
   Block *const block = find(arena::past_margin(at));
   const bool has_twin = block != nullptr && block->has_twin();

@@ -43,6 +43,8 @@ void unmap(Interval bytes);
 /// Sees to it that the translation of this address leaves its lowest three bytes alone, which may
 /// take a twin from its block until the next `map`. Returns false if it cannot.
 bool keep_low_bytes(Address at);
+/// Whether that has been seen to.
+bool keeps_low_bytes(Address at);
 /// Frees every twin that the user has no address of.
 void evict();
 

@@ -37,6 +37,10 @@ bool may_be_padded_int(Slot slot, const Numbers &numbers) {
           !is_pointer(load_word(slot.at() - sizeof(Address))));
 }
 
+bool needs_whole_word(Slot slot, const Numbers &numbers) {
+  return may_hold_addresses(numbers) || may_be_padded_int(slot, numbers);
+}
+
 class Arbiter {
 public:
   Arbiter(const Site &site, Reaches reaches) : site_(site), reaches_(reaches) {}
@@ -60,10 +64,16 @@ public:
   /// The direct walk's guesses are few, and a kept walk's numbers may be many.
   void compare_direct(const Reach &reader) {
     Reach &direct = *reaches_.front();
-    for (const Guess &guess : direct.claims.guesses.items())
-      for_each_overlap(reader, guess.bytes, [&](const Numbers &numbers) {
-        settle(direct, slots_within(direct.slots, guess.bytes & numbers.bytes), numbers);
+    Address reached = 0;
+    for (const Guess &guess : direct.claims.guesses.items()) {
+      const Interval fresh{std::max(reached, guess.bytes.begin), guess.bytes.end};
+      if (fresh.empty())
+        continue;
+      reached = fresh.end;
+      for_each_overlap(reader, fresh, [&](const Numbers &numbers) {
+        settle(direct, slots_within(direct.slots, fresh & numbers.bytes), numbers);
       });
+    }
   }
 
   /// Translations in resident memory outlast their launch.
@@ -79,7 +89,7 @@ public:
       }
     });
     for (const auto &[slot, numbers] : found) {
-      if (!tolerates(slot, *numbers))
+      if (is_at_risk(slot, *numbers) && !try_to_protect(slot, *numbers))
         block.untranslate({slot.at(), slot.at() + sizeof(Address)});
     }
   }
@@ -138,17 +148,24 @@ private:
 
   /// A system call for each pair of small `int`s would be slow.
   [[nodiscard]] bool may_be_translated(Address value) const {
-    return may_be_address(value) && (find_extent(value).kind != Extent::Kind::none ||
-                                     (mappings_.is_near_any(value) && gets_twin(value)));
+    return find_extent(value).kind != Extent::Kind::none ||
+           (mappings_.is_near_any(value) && gets_twin(value));
   }
 
-  /// Whether the number survives if the word is a slot.
-  [[nodiscard]] bool tolerates(Slot slot, const Numbers &numbers) const {
+  /// Whether a translation could change a number there.
+  [[nodiscard]] bool is_at_risk(Slot slot, const Numbers &numbers) const {
+    if (is_member_pointer(slot, numbers))
+      return false;
     const Address value = load_word(slot.at());
-    const bool is_refused = may_hold_addresses(numbers) || may_be_padded_int(slot, numbers);
-    if ((!is_refused && numbers.least_in_word >= sizeof(int)) || !may_be_translated(value))
-      return true;
-    return (!is_refused && blocks::keep_low_bytes(value)) || !gets_twin(value);
+    return may_be_address(value) &&
+           (needs_whole_word(slot, numbers) ||
+            (numbers.least_in_word < sizeof(int) && !blocks::keeps_low_bytes(value))) &&
+           may_be_translated(value);
+  }
+
+  [[nodiscard]] bool try_to_protect(Slot slot, const Numbers &numbers) const {
+    const Address value = load_word(slot.at());
+    return (!needs_whole_word(slot, numbers) && blocks::keep_low_bytes(value)) || !gets_twin(value);
   }
 
   /// How the walks came to take a word for a pointer.
@@ -181,8 +198,8 @@ private:
   void settle(Reach &holder, Slots slots, const Numbers &numbers) {
     for (const Slot slot : slots_within(slots, bounds_of(numbers))) {
       const Grounds grounds =
-          is_member_pointer(slot, numbers) ? Grounds::sure : grounds_for(slot, numbers);
-      if (grounds == Grounds::sure || tolerates(slot, numbers))
+          is_at_risk(slot, numbers) ? grounds_for(slot, numbers) : Grounds::sure;
+      if (grounds == Grounds::sure || try_to_protect(slot, numbers))
         continue;
       if (grounds == Grounds::outlier) {
         lost_.push_back(slot);
@@ -213,7 +230,7 @@ void settle_ambiguous_words(const Site &site, Reaches reaches) {
     for (Reach *reach : reaches)
       reach->claims.sort();
   };
-  if (reaches.size() > 1 || !reaches.front()->claims.guesses.empty()) {
+  if (std::ranges::any_of(reaches, [](const Reach *own) { return !own->claims.guesses.empty(); })) {
     sort_all();
     for (const Reach *reader : reaches) {
       arbiter.compare_direct(*reader);

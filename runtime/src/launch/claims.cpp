@@ -1,9 +1,32 @@
 #include "launch/claims.hpp"
 
+#include <map>
 #include <ranges>
 #include <utility>
 
 namespace weft::detail {
+
+namespace {
+
+/// Each pointer into an array of objects may have listed all of it. The first takes the rest's
+/// bytes.
+void join_runs(std::span<Numbers> sorted) {
+  std::map<std::pair<const TypeLayout *, std::size_t>, Numbers *> last;
+  for (Numbers &own : sorted) {
+    if (own.plan == nullptr)
+      continue;
+    const TypeLayout *const layout = own.plan->layout;
+    Numbers *&earlier = last[{layout, own.bytes.begin % layout->bytes}];
+    if (earlier == nullptr || earlier->bytes.end <= own.bytes.begin) {
+      earlier = &own;
+      continue;
+    }
+    earlier->bytes.end = std::max(earlier->bytes.end, own.bytes.end);
+    own.bytes.end = own.bytes.begin;
+  }
+}
+
+} // namespace
 
 void Claims::sort_origins() {
   if (std::exchange(has_sorted_origins, true))
@@ -33,7 +56,10 @@ void Claims::sort() {
     }
   };
   numbers.build(shorten_rows);
-  possible_numbers.build(shorten_rows);
+  possible_numbers.build([&](std::span<Numbers> all) {
+    shorten_rows(all);
+    join_runs(all);
+  });
 }
 
 bool Claims::still_loses_to(const Claims &direct) const {

@@ -4,12 +4,13 @@
 
 #include "heap/interval.hpp"
 
+#include <numeric>
 #include <span>
 #include <vector>
 
 namespace weft::detail {
 
-/// A sorted list with a running maximum of the ends, so items may overlap.
+/// An implicit interval tree: the middle item of each part of the sorted list is that part's root.
 template <class Item> class IntervalIndex {
 public:
   void add(const Item &item) { items_.push_back(item); }
@@ -27,30 +28,46 @@ public:
       return;
     std::ranges::sort(items_, {}, begin_of);
     shorten(std::span(items_));
-    ends_.clear();
-    for (const Item &item : items_)
-      ends_.push_back(std::max(item.bytes.end, ends_.empty() ? 0 : ends_.back()));
+    ends_.resize(items_.size());
+    note_ends(0, items_.size());
   }
 
   [[nodiscard]] bool overlaps(Interval bytes) const {
-    const std::size_t count = count_before(bytes.end);
-    return count > 0 && ends_[count - 1] > bytes.begin;
+    return search(0, ends_.size(), bytes, [](const Item &) { return true; });
   }
 
   template <class Visit> void for_each_overlap(Interval bytes, Visit visit) const {
-    for (std::size_t i = count_before(bytes.end); i > 0 && ends_[i - 1] > bytes.begin; --i) {
-      if (items_[i - 1].bytes.end > bytes.begin)
-        visit(items_[i - 1]);
-    }
+    search(0, ends_.size(), bytes, [&](const Item &item) {
+      visit(item);
+      return false;
+    });
   }
 
 private:
   static Address begin_of(const Item &item) { return item.bytes.begin; }
-  [[nodiscard]] std::size_t count_before(Address at) const {
-    return std::ranges::lower_bound(items_, at, {}, begin_of) - items_.begin();
+
+  Address note_ends(std::size_t first, std::size_t last) {
+    if (first == last)
+      return 0;
+    const std::size_t root = std::midpoint(first, last);
+    return ends_[root] = std::max(
+               {items_[root].bytes.end, note_ends(first, root), note_ends(root + 1, last)});
+  }
+
+  /// Stops at an item that `accepts`.
+  template <class Accepts>
+  bool search(std::size_t first, std::size_t last, Interval bytes, const Accepts &accepts) const {
+    const std::size_t root = std::midpoint(first, last);
+    if (first == last || ends_[root] <= bytes.begin)
+      return false;
+    const Item &item = items_[root];
+    return (item.bytes.begin < bytes.end && (search(root + 1, last, bytes, accepts) ||
+                                             (item.bytes.end > bytes.begin && accepts(item)))) ||
+           search(first, root, bytes, accepts);
   }
 
   std::vector<Item> items_;
+  /// The greatest end beneath each root.
   std::vector<Address> ends_;
 };
 
