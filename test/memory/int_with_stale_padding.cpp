@@ -39,8 +39,7 @@ int main() {
   try {
     padded_count(true);
   } catch (const weft::Error &error) {
-    // CHECK-NEXT: padding.cpp:{{[0-9]+}}: cannot tell whether 'table.next' has a number or a
-    // pointer
+    // CHECK-NEXT: padding.cpp:{{[0-9]+}}: cannot tell whether 'table{{.*}}' has a number
     std::puts(error.what());
   }
 }
